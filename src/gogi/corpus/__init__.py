@@ -1,0 +1,1 @@
+"""Passes over a corpus: sharding, example expansion and sampling."""

@@ -1,0 +1,113 @@
+"""Dictionaries: entries, their senses, and look-up by spelling."""
+
+import unicodedata
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+Pos = Literal["noun", "verb", "adjective", "adverb", "other"]
+"""A coarse part of speech. ``other`` covers function words, affixes and set phrases."""
+
+
+def fold(spelling: str) -> str:
+    """Return the key under which a spelling is looked up.
+
+    >>> fold("Ｈot_Dog"), fold("ｶﾞｽ")
+    ('hot dog', 'ガス')
+    """
+    return unicodedata.normalize("NFKC", spelling).lower().replace("_", " ").replace("’", "'")
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A phrase or sentence that shows a sense. `span` marks the target, where the dictionary does."""
+
+    text: str
+    span: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sense:
+    """One sense of the entry named `word`.
+
+    `id` is unique within the entry. `forms` lists the spellings and readings to which the sense is
+    restricted, if any, and `tags` holds the dictionary's own codes, such as ``v5k`` or ``arch``.
+    """
+
+    word: str
+    id: str
+    pos: Pos | None = None
+    definition: str = ""
+    examples: tuple[Example, ...] = ()
+    forms: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A word, with its spellings and its senses in the dictionary's order.
+
+    `common` lists the forms and readings that the dictionary marks as frequent.
+    """
+
+    word: str
+    forms: tuple[str, ...]
+    senses: tuple[Sense, ...]
+    readings: tuple[str, ...] = ()
+    common: tuple[str, ...] = ()
+
+    @property
+    def keys(self) -> set[str]:
+        """The folded spellings and readings under which the entry is found."""
+        return {fold(spelling) for spelling in self.forms + self.readings}
+
+
+class Dictionary(Mapping[str, Entry]):
+    """Entries by name, which can also be found by spelling. `name` says which dictionary this is."""
+
+    name: str
+
+    @abstractmethod
+    def lookup(self, key: str) -> tuple[Entry, ...]:
+        """Return the entries with this folded spelling or reading."""
+
+    @abstractmethod
+    def continues(self, prefix: str) -> bool:
+        """Tell whether a longer key starts with `prefix`."""
+
+
+class MemoryDictionary(Dictionary):
+    """A dictionary small enough to hold whole."""
+
+    def __init__(self, entries: Iterable[Entry], name: str = "the dictionary") -> None:
+        self.name = name
+        self._entries = {entry.word: entry for entry in entries}
+
+    def __getitem__(self, word: str) -> Entry:
+        return self._entries[word]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def lookup(self, key: str) -> tuple[Entry, ...]:
+        return self._index.get(key, ())
+
+    def continues(self, prefix: str) -> bool:
+        return prefix in self._prefixes
+
+    @cached_property
+    def _index(self) -> dict[str, tuple[Entry, ...]]:
+        index: dict[str, tuple[Entry, ...]] = {}
+        for entry in self._entries.values():
+            for key in entry.keys:
+                index[key] = (*index.get(key, ()), entry)
+        return index
+
+    @cached_property
+    def _prefixes(self) -> set[str]:
+        return {key[:length] for key in self._index for length in range(1, len(key))}

@@ -1,0 +1,1 @@
+"""Evaluation tables and the papers' experiments."""

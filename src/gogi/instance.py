@@ -1,0 +1,48 @@
+"""What gogi reads: a word in its context, and a stretch of a corpus."""
+
+from dataclasses import dataclass, field
+
+from gogi.dictionary import Pos
+from gogi.errors import InputError
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Instance:
+    """One use of a word: ``text[start:end]``, counted in code points.
+
+    `senses` lists every right answer, and is empty when the instance is unlabelled. `word` names a
+    dictionary entry; without it the entry is found from the text. `origin` says where the instance
+    was read, for error messages.
+    """
+
+    id: str = ""
+    word: str | None = None
+    text: str
+    start: int
+    end: int
+    senses: tuple[str, ...] = ()
+    pos: Pos | None = None
+    genre: str | None = None
+    origin: str = field(default="", compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.start < self.end <= len(self.text) and self.surface.strip()):
+            raise InputError(
+                f"start {self.start} and end {self.end} mark no word in a text of {len(self.text)} "
+                "characters; count code points from 0, with end just past the word",
+                self.origin,
+            )
+
+    @property
+    def surface(self) -> str:
+        return self.text[self.start : self.end]
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A stretch of a corpus that cuts no sentence, starting `offset` code points into `source`."""
+
+    text: str
+    source: str | None = None
+    offset: int = 0
+    genre: str | None = None

@@ -1,0 +1,1 @@
+"""Learning algorithms. They see matrices, and know nothing of language."""

@@ -1,0 +1,1 @@
+"""Scores: Senseval scoring, purity and significance."""

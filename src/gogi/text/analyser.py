@@ -1,0 +1,80 @@
+"""What every language's analyser provides, and the tokens and targets that it yields."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gogi.dictionary import Dictionary, Entry, Pos, Sense
+
+Span = tuple[int, int]
+
+
+class Token(NamedTuple):
+    """A token of a sentence. White space is never one.
+
+    `tag` is the analyser's detailed part of speech. `variants` holds every folded dictionary form
+    that the token may stand for, each with the part of speech it would then have, likeliest first.
+    """
+
+    start: int
+    end: int
+    surface: str
+    lemma: str
+    pos: Pos
+    tag: str
+    variants: tuple[tuple[str, Pos], ...]
+    reading: str = ""
+
+
+@dataclass(slots=True)
+class Target:
+    """A word to disambiguate: ``text[start:end]``, which covers ``tokens[first:last]``.
+
+    `text` is one sentence, or the context that came with an instance. `senses` holds the candidates,
+    which may belong to several entries, and is empty for a word that the dictionary lacks.
+    """
+
+    text: str
+    tokens: Sequence[Token]
+    first: int
+    last: int
+    start: int
+    end: int
+    senses: tuple[Sense, ...]
+    genre: str | None = None
+
+
+class Analyser(ABC):
+    """Splits one language's text, and finds a dictionary's words in it. Safe to share between threads."""
+
+    language: str
+    version: str
+
+    @abstractmethod
+    def sentences(self, text: str) -> Iterator[Span]:
+        """Yield the span of each sentence; none is longer than `sentences.LONGEST`."""
+
+    @abstractmethod
+    def tokenize(self, sentences: Sequence[str]) -> list[list[Token]]:
+        """Return the tokens of each sentence, with offsets into that sentence."""
+
+    @abstractmethod
+    def find(
+        self, text: str, tokens: Sequence[Token], dictionary: Dictionary, *, everything: bool = False
+    ) -> Iterator[Target]:
+        """Yield the dictionary's words in a sentence, in order.
+
+        A homograph of another word is passed over. So are function words and names, unless
+        `everything` is set, as it is for a dictionary whose few words the user chose.
+        """
+
+    @abstractmethod
+    def senses_at(
+        self, tokens: Sequence[Token], first: int, last: int, dictionary: Dictionary
+    ) -> tuple[Sense, ...]:
+        """Return the candidates for ``tokens[first:last]``, which a user has pointed at."""
+
+    @abstractmethod
+    def inflections(self, spelling: str, entry: Entry) -> set[str]:
+        """Return strings of which one starts every use of this spelling, for a scan of raw text."""

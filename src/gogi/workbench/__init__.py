@@ -1,0 +1,1 @@
+"""The lexicographer's tools: clustering, discovery, review and the report."""
