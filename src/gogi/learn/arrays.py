@@ -1,0 +1,45 @@
+"""Array types and the few operations on them that every learner needs. Imports numpy alone."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Integers: TypeAlias = NDArray[np.integer[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+Matrix: TypeAlias = Any
+"""A dense array or a SciPy sparse matrix, with a row an instance."""
+
+
+def dense(matrix: Matrix) -> Floats:
+    """Return a sparse or dense matrix as an array."""
+    return np.asarray(matrix.toarray() if hasattr(matrix, "toarray") else matrix)
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale each row to length one. A row of zeros stays as it is."""
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    return scaled
+
+
+def softmax(scores: Floats, axis: int = -1) -> Floats:
+    """Turn scores into probabilities along an axis."""
+    odds: Floats = np.exp(scores - scores.max(axis, keepdims=True))
+    odds /= odds.sum(axis, keepdims=True)
+    return odds
+
+
+def log_softmax(scores: Floats, axis: int = -1) -> Floats:
+    """Turn scores into log probabilities along an axis."""
+    shifted: Floats = scores - scores.max(axis, keepdims=True)
+    shifted -= np.log(np.exp(shifted).sum(axis, keepdims=True))
+    return shifted
+
+
+def stratified_folds(y: Any, count: int = 5, seed: int = 0) -> Integers:
+    """Number each instance with its fold, dealing every class out as evenly as its size allows."""
+    shuffled = np.random.default_rng(seed).permutation(len(y))
+    folds = np.empty(len(y), dtype=np.intp)
+    folds[shuffled[np.argsort(np.asarray(y)[shuffled], kind="stable")]] = np.arange(len(y)) % count
+    return folds
