@@ -23,6 +23,14 @@ def unit(vectors: Floats) -> Floats:
     return scaled
 
 
+def unit_rows(matrix: Matrix) -> Matrix:
+    """Do what `unit` does to a matrix that may be sparse."""
+    if not hasattr(matrix, "multiply"):
+        return unit(matrix)
+    lengths = np.sqrt(np.asarray(matrix.multiply(matrix).sum(1))).reshape(-1, 1)
+    return matrix.multiply(1 / np.maximum(lengths, 1e-12)).tocsr()
+
+
 def softmax(scores: Floats, axis: int = -1) -> Floats:
     """Turn scores into probabilities along an axis."""
     odds: Floats = np.exp(scores - scores.max(axis, keepdims=True))
