@@ -1,0 +1,57 @@
+"""Writing files so that a failure never leaves a part that passes for the whole."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from gogi.errors import InputError
+
+
+@contextmanager
+def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """Open a binary file that takes the place of `path` only once the block has ended well."""
+    target = Path(path)
+    if target.is_dir():
+        raise InputError("this is a folder; name a file to write", str(path))
+    if target.exists() and not target.is_file():  # A device or a pipe must not be replaced.
+        with target.open("wb") as file:
+            yield file
+        return
+    target = target.resolve()
+    partial = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.partial")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, partial)
+        partial.replace(target)
+    except OSError as error:
+        if error.filename and str(error.filename) not in str(partial):
+            raise  # The block failed on some other file.
+        raise InputError(
+            f"cannot write it ({error.strerror}); free it up or choose another place", str(path)
+        ) from error
+    finally:
+        if partial.exists():
+            partial.unlink()
+
+
+def protect_inputs(output: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[str] | None]) -> None:
+    """Refuse an output that is an input, holds one, or lies in an input folder, where it would be read back."""
+    target = Path(output).resolve()
+    for name in inputs:
+        if name is None or os.fspath(name) == "-":
+            continue
+        source = Path(name).resolve()
+        if source.is_relative_to(target) or (source.exists() and target.exists() and source.samefile(target)):
+            raise InputError(
+                f"writing here would overwrite the input {name}; choose another output", str(output)
+            )
+        if target.is_relative_to(source):
+            raise InputError(f"this is inside the input {name}; choose an output outside it", str(output))

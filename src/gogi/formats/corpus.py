@@ -1,0 +1,112 @@
+"""Raw corpora, streamed in passages from files, folders, archives and standard input."""
+
+import logging
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from gogi import progress
+from gogi.errors import InputError
+from gogi.formats.files import File, StrPath, files_under, stem, walk
+from gogi.formats.jsonl import first_object, name_of, read_objects, text_of
+from gogi.instance import Passage
+
+logger = logging.getLogger(__name__)
+
+PASSAGE = 1 << 18
+"""The most characters in a passage."""
+
+# Each pattern matches up to the last place of its kind; the best kind comes first.
+_BREAKS = [
+    re.compile(f"(?s).*(?:{ending})")
+    for ending in (
+        r"\n[ \t]*\r?\n",
+        r"\n|\r(?!\n|\Z)",
+        r"[。！？][」』）]*|[.!?][\"”’)]*[ \t]",
+        r"[ \t、]",
+        ".",
+    )
+]
+
+
+def read_corpus(
+    paths: StrPath | Iterable[StrPath],
+    *,
+    encoding: str | None = None,
+    description: str = "Reading the corpus",
+) -> Iterator[Passage]:
+    """Yield the text under each path in passages, reporting the bytes read as a task with this description.
+
+    A file's genre is the first folder below the path that was given, or else the file's own name
+    if it is one of several.
+    """
+    paths = _listed(paths)
+    with progress.task(description, corpus_size(paths)) as advance:
+        for path in paths:
+            found = False
+            for file in walk(path, encoding, advance):
+                if file.parts and (file.is_binary or file.is_document):
+                    logger.warning("Skipped %s, which is not text", file.name)
+                    continue
+                found = True
+                yield from _passages(file, _genre(path, file, several=len(paths) > 1))
+            if not found:
+                raise InputError("there is no text file in it; check the path", str(path))
+
+
+def corpus_size(paths: StrPath | Iterable[StrPath]) -> int | None:
+    """Return the bytes that a corpus takes on disk, or None if part of it is no file, such as a pipe."""
+    total: int | None = 0
+    for path in _listed(paths):
+        if (
+            os.fspath(path) != "-"
+            and not os.path.exists(path)
+            and not any(map(os.path.isfile, Path(path).parents))
+        ):  # noqa: PTH110
+            raise InputError("No such file or directory; check the path", str(path))
+        for file in map(Path, files_under(path)):
+            total = total + file.stat().st_size if total is not None and file.is_file() else None
+    return total
+
+
+def split_passages(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Cut a text at blank lines, or else line ends, or else sentence ends. Yield each piece after its offset."""
+    text, offset = "", 0
+    for block in blocks:
+        text, start = text + block, 0
+        while len(text) - start > PASSAGE:
+            end = next(
+                m.end() for p in _BREAKS if (m := p.match(text, start + PASSAGE // 2, start + PASSAGE))
+            )
+            yield offset + start, text[start:end]
+            start = end
+        text, offset = text[start:], offset + start
+    if text:
+        yield offset, text
+
+
+def _listed(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+def _genre(path: StrPath, file: File, *, several: bool) -> str | None:
+    if len(file.parts) > 1:
+        return stem(file.parts[0]) if re.search(r"\.(zip|tar|tgz)\b", file.parts[0]) else file.parts[0]
+    if several:
+        return Path(path).resolve().name if Path(path).is_dir() else stem(os.fspath(path))
+    return stem(file.name) if file.parts else None
+
+
+def _passages(file: File, genre: str | None) -> Iterator[Passage]:
+    first = first_object(file)
+    if first is not None and "text" not in first and file.parts:
+        logger.warning("Skipped %s, which is JSON with no `text`", file.name)
+    elif first is not None:
+        for line, data in read_objects(file):
+            own = name_of(data.get("genre"), "genre", file.at(line))
+            for offset, text in split_passages([text_of(data, file.at(line))]):
+                yield Passage(text, f"{file.name}:{line}", offset, own or genre)
+    else:
+        for offset, text in split_passages(file.blocks()):
+            yield Passage(text, file.name, offset, genre)

@@ -1,0 +1,87 @@
+"""Instances from a file in any format, which is recognised by its content."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from gogi.errors import InputError
+from gogi.formats.files import File, StrPath, walk
+from gogi.formats.jsonl import first_object, instance_from_json, read_objects
+from gogi.formats.keys import read_key
+from gogi.formats.markup import root_of
+from gogi.formats.senseval import read_lexical_sample
+from gogi.formats.table import first_row, read_table, unmark
+from gogi.instance import Instance
+
+Reader = Callable[[File], Iterator[Instance]]
+
+_XML_READERS: dict[str, Reader] = {
+    r"<lexelt\b|<instance\b": read_lexical_sample,
+}
+
+
+def read_instances(
+    path: StrPath, *, key: StrPath | None = None, encoding: str | None = None
+) -> Iterator[Instance]:
+    """Yield the instances of a file, or of each such file in a folder or archive.
+
+    A `key` file supplies or replaces the senses of the instances that it names.
+    """
+    if key is None:
+        return _read(path, encoding)
+    instances = list(_read(path, encoding))
+    ids = {instance.id for instance in instances}
+    answers = read_key(key, ids=ids, encoding=encoding)
+    if ids.isdisjoint(answers):
+        raise InputError(f"it names no instance of {path}; give the key that belongs to that file", str(key))
+    return (replace(i, senses=tuple(answers[i.id])) if i.id in answers else i for i in instances)
+
+
+def holds_instances(path: StrPath, *, encoding: str | None = None) -> bool:
+    """Tell instances from a raw corpus. A folder or archive is judged by its first file that is no README."""
+    verdicts = []
+    for file in walk(path, encoding):
+        if not file.parts:
+            verdicts.append(_reader(file) is not None)  # Going on to the end leaves a pipe unread.
+        elif Path(file.name).suffix not in ("", ".md"):
+            return _reader(file) is not None
+    return any(verdicts)
+
+
+def _read(path: StrPath, encoding: str | None) -> Iterator[Instance]:
+    found = False
+    for file in walk(path, encoding):
+        reader = _reader(file)
+        if reader is None and not file.parts:  # Reading it as the likeliest format says what is missing.
+            reader = _read_json if first_object(file) is not None or not file.head.strip() else _read_table
+        if reader:
+            found = True
+            yield from reader(file)
+    if not found:
+        raise InputError(
+            "it holds no instances; give JSON Lines, a table or a sense-tagged corpus", str(path)
+        )
+
+
+def _reader(file: File) -> Reader | None:
+    if (data := first_object(file)) is not None:
+        return _read_json if _is_instance(data) else None
+    if root_of(file):
+        return next((reader for sign, reader in _XML_READERS.items() if re.search(sign, file.opening)), None)
+    row = first_row(file, ("text",))
+    return _read_table if row and (_is_instance(dict(row.cells)) or unmark(row.get("text"))[1]) else None
+
+
+def _is_instance(data: dict[str, object]) -> bool:
+    # Running text has brackets too, so they count only beside a field that instances have.
+    named = not data.keys().isdisjoint(("word", "sense", "senses"))
+    return {"start", "end"} <= data.keys() or (named and bool(unmark(str(data.get("text")))[1]))
+
+
+def _read_json(file: File) -> Iterator[Instance]:
+    return (instance_from_json(data, file.at(line)) for line, data in read_objects(file))
+
+
+def _read_table(file: File) -> Iterator[Instance]:
+    return (instance_from_json(row.cells, row.origin) for row in read_table(file, ("text",)))
