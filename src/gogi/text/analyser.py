@@ -29,10 +29,11 @@ class Token(NamedTuple):
 
 @dataclass(slots=True)
 class Target:
-    """A word to disambiguate: ``text[start:end]``, which covers ``tokens[first:last]``.
+    """A word to disambiguate: ``text[start:end]``, which is ``tokens[first:last]`` and their endings.
 
     `text` is one sentence, or the context that came with an instance. `senses` holds the candidates,
-    which may belong to several entries, and is empty for a word that the dictionary lacks.
+    which may belong to several entries, and is empty for a word that the dictionary lacks. A target
+    is `given` when a user pointed at it, and then it must be answered.
     """
 
     text: str
@@ -43,6 +44,7 @@ class Target:
     end: int
     senses: tuple[Sense, ...]
     genre: str | None = None
+    given: bool = False
 
 
 class Analyser(ABC):

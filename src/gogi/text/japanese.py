@@ -1,0 +1,207 @@
+"""Japanese, through Sudachi's short units."""
+
+import re
+import threading
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+from os.path import commonprefix
+
+import sudachipy
+
+from gogi.dictionary import Dictionary, Entry, Pos, Sense, fold
+from gogi.text.analyser import Analyser, Span, Target, Token
+from gogi.text.sentences import japanese_sentences
+
+_POS: dict[str, Pos] = {
+    "名詞": "noun",
+    "代名詞": "noun",
+    "動詞": "verb",
+    "形容詞": "adjective",
+    "形状詞": "adjective",
+    "副詞": "adverb",
+}
+_INFLECTING = ("動詞", "形容詞", "助動詞", "接尾辞-形容詞的", "接尾辞-動詞的")
+_PUNCTUATION = ("補助記号", "記号")
+_LEFT_ALONE = ("助詞", "助動詞", "名詞-固有名詞-人名")
+_ENDING_PARTICLES = frozenset(["て", "で", "ば", "たり", "だり"])
+_SEPARATE_AUXILIARIES = frozenset(["だ", "です", "らしい", "べし", "じゃ", "や"])
+_LONGEST_ENTRY = 12  # in tokens
+_KANA = re.compile(r"[ぁ-ヿ]+")
+_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+
+_Word = tuple[str, str, Pos, str, tuple[tuple[str, Pos], ...], str]
+
+
+def hiragana(text: str) -> str:
+    return text.translate(_HIRAGANA)
+
+
+def is_kana(text: str) -> bool:
+    return _KANA.fullmatch(text) is not None
+
+
+def readings_of(entry: Entry) -> set[str]:
+    """Return an entry's readings in hiragana, counting any spelling in kana as one."""
+    return {hiragana(key) for key in entry.keys if is_kana(key)}
+
+
+class Japanese(Analyser):
+    """A token's `reading` is that of its dictionary form, in hiragana."""
+
+    language = "ja"
+
+    def __init__(self) -> None:
+        self.version = f"sudachipy {version('sudachipy')}, core dictionary {version('sudachidict-core')}"
+        # Without the default plug-in that swallows furigana in brackets.
+        plugins = [{"class": "com.worksap.nlp.sudachi.DefaultInputTextPlugin"}]
+        self._sudachi = sudachipy.Dictionary(config=sudachipy.Config(inputTextPlugin=plugins))
+        self._local = threading.local()
+        self._words: dict[tuple[str, int], _Word] = {}
+
+    def sentences(self, text: str) -> Iterator[Span]:
+        return japanese_sentences(text)
+
+    def tokenize(self, sentences: Sequence[str]) -> list[list[Token]]:
+        if not hasattr(self._local, "tokenizer"):  # Sudachi's cannot be shared between threads
+            create = getattr(self._sudachi, "tokenizer", None) or self._sudachi.create  # GiNZA needs 0.6
+            self._local.tokenizer = create(mode="A")
+        if len(self._words) > 200_000:
+            self._words = {}
+        return [self._tokens(sentence) for sentence in sentences]
+
+    def _tokens(self, sentence: str) -> list[Token]:
+        tokens = []
+        words, new = self._words, tuple.__new__
+        for morpheme in self._local.tokenizer.tokenize(sentence):
+            surface = morpheme.surface()
+            key = (surface, morpheme.word_id())
+            if (word := words.get(key)) is None:
+                if not surface.strip():
+                    continue
+                word = words[key] = _describe(morpheme)
+            start = morpheme.begin()
+            tokens.append(new(Token, (start, start + len(surface), *word)))
+        return tokens
+
+    def find(
+        self, text: str, tokens: Sequence[Token], dictionary: Dictionary, *, everything: bool = False
+    ) -> Iterator[Target]:
+        for first, token in enumerate(tokens):
+            if token.tag.startswith(_PUNCTUATION) or (not everything and token.tag.startswith(_LEFT_ALONE)):
+                continue
+            prefix = ""
+            for last in range(first + 1, min(first + _LONGEST_ENTRY, len(tokens)) + 1):
+                if senses := _candidates(prefix, tokens[first:last], dictionary):
+                    yield Target(text, tokens, first, last, token.start, _end(tokens, last), senses)
+                prefix += fold(tokens[last - 1].surface)
+                if not dictionary.continues(prefix):
+                    break
+
+    def senses_at(
+        self, tokens: Sequence[Token], first: int, last: int, dictionary: Dictionary
+    ) -> tuple[Sense, ...]:
+        prefix = fold("".join(token.surface for token in tokens[first : last - 1]))
+        keys = _keys(prefix, tokens[last - 1])
+        entries = next(filter(None, map(dictionary.lookup, keys)), ())
+        return tuple(sense for entry in entries for sense in entry.senses)
+
+    def inflections(self, spelling: str, entry: Entry) -> set[str]:
+        inflects = any(sense.pos in ("verb", "adjective", None) for sense in entry.senses)
+        tokens = self.tokenize([spelling])[0]
+        if not (inflects and tokens and len(spelling) > 1 and spelling[-1] in "うくぐすつぬぶむるい"):
+            return {spelling}
+        head = spelling[: tokens[-1].start]
+        if irregular := {"する": "さしすせ", "くる": "きくこ"}.get(tokens[-1].lemma):
+            return {head + stem for stem in irregular}
+        if "五段" in tokens[-1].tag or spelling[-1] not in "るい":
+            return {spelling[:-1] + ending for ending in _CONSONANT_STEMS.get(spelling[-1], [""])}
+        return {spelling[:-1]}
+
+
+_CONSONANT_STEMS = {
+    "う": "わいうえおっ",
+    "く": "かきくけこいっ",
+    "ぐ": "がぎぐげごい",
+    "す": "さしすせそ",
+    "つ": "たちつてとっ",
+    "ぬ": "なにぬねのん",
+    "ぶ": "ばびぶべぼん",
+    "む": "まみむめもん",
+    "る": "らりるれろっいん",
+}
+
+
+def _describe(morpheme: sudachipy.Morpheme) -> _Word:
+    surface, lemma = morpheme.surface(), morpheme.dictionary_form()
+    levels = morpheme.part_of_speech()
+    tag = "-".join(level for level in levels if level != "*")
+    pos = _POS.get(levels[0], "other")
+    reading = hiragana(morpheme.reading_form())
+    if "カ行変格" in tag:
+        reading = "くる"
+    elif tag.startswith(_INFLECTING):
+        written = fold(surface)
+        stem = len(commonprefix([written, lemma]))  # noqa: RUF071 (these are words, not paths)
+        reading = reading[: len(reading) - len(written) + stem] + hiragana(lemma[stem:])
+    spellings = dict.fromkeys([fold(lemma), fold(morpheme.normalized_form())])
+    return surface, lemma, pos, tag, tuple((spelling, pos) for spelling in spellings), reading
+
+
+def _keys(prefix: str, token: Token) -> Iterator[str]:
+    """Yield the spellings that a span ending in `token` may be listed under, likeliest first."""
+    yield prefix + token.variants[0][0]
+    if prefix:  # a set phrase is listed as it is written: おめでとう, すみません
+        yield prefix + fold(token.surface)
+    for spelling, _ in token.variants[1:]:
+        yield prefix + spelling
+
+
+def _candidates(prefix: str, span: Sequence[Token], dictionary: Dictionary) -> tuple[Sense, ...]:
+    """Return the senses that these tokens may have, those of the best-matching entry first."""
+    for key in _keys(prefix, span[-1]):
+        entries = dictionary.lookup(key)
+        matches = [(entry, senses) for entry in entries if (senses := _agreeing(entry, key, span))]
+        read = [match for match in matches if _read_as(match[0], key, span)]
+        # The analyser's reading can be wrong, so homographs compete; but if the word that it saw is
+        # not in the dictionary at all, this is a homograph of that word.
+        if read:
+            ordered = read + [match for match in matches if match not in read]
+            return tuple(sense for _, senses in ordered for sense in senses)
+    return ()
+
+
+def _agreeing(entry: Entry, key: str, span: Sequence[Token]) -> list[Sense]:
+    """Return the senses whose part of speech and spelling the tokens allow."""
+    token = span[-1]
+    if token.pos == "verb" or token.tag.startswith("接尾辞-動詞的"):
+        allowed = ("verb", "other", None) if len(span) == 1 else ("verb", "noun", "adverb", "other", None)
+    elif token.tag.startswith(("助詞", "助動詞")):
+        # Kana that merely spell a word, as し and た spell 下, are not that word.
+        allowed = (
+            ("adverb", "other", None) if is_kana(key) else ("noun", "adjective", "adverb", "other", None)
+        )
+    else:  # Dictionaries and analysers draw the lines between these differently.
+        allowed = ("noun", "adjective", "adverb", "other", None)
+    return [sense for sense in entry.senses if sense.pos in allowed]
+
+
+def _read_as(entry: Entry, key: str, span: Sequence[Token]) -> bool:
+    # Sounds change where tokens join, and the analyser cannot tell とめる from やめる.
+    if len(span) > 1 or is_kana(key) or span[0].tag.startswith(_INFLECTING):
+        return True
+    readings = readings_of(entry)
+    return not readings or span[0].reading in readings
+
+
+def _end(tokens: Sequence[Token], last: int) -> int:
+    """Return where the word ends for a reader, who takes 引い and て for one."""
+    while last < len(tokens) and tokens[last - 1].tag.startswith(_INFLECTING):
+        token = tokens[last]
+        if token.tag.startswith("助動詞"):
+            joins = token.lemma not in _SEPARATE_AUXILIARIES or token.tag.startswith("助動詞-助動詞-タ")
+        else:
+            joins = token.tag.startswith("助詞") and token.surface in _ENDING_PARTICLES
+        if not joins or token.start != tokens[last - 1].end:
+            break
+        last += 1
+    return tokens[last - 1].end
