@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from gogi.errors import InputError
+from gogi.formats.all_words import read_raganato, read_semcor
+from gogi.formats.iwanami import read_semeval_japanese
 from gogi.formats.files import File, StrPath, walk
 from gogi.formats.jsonl import first_object, instance_from_json, read_objects
 from gogi.formats.keys import read_key
@@ -17,7 +19,10 @@ from gogi.instance import Instance
 Reader = Callable[[File], Iterator[Instance]]
 
 _XML_READERS: dict[str, Reader] = {
-    r"<lexelt\b|<instance\b": read_lexical_sample,
+    r"<contextfile\b": read_semcor,
+    r"<lexelt\b|<instance\b[^>]*>\s*<(answer|context)\b": read_lexical_sample,
+    r"<(wf|instance)\s[^>]*\blemma\s*=": read_raganato,
+    r"<mor\b": read_semeval_japanese,
 }
 
 

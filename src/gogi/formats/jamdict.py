@@ -1,0 +1,78 @@
+"""JMdict as the package jamdict-data holds it: an SQLite database."""
+
+import re
+import sqlite3
+import tomllib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib import resources
+from pathlib import Path
+
+from gogi.dictionary import Entry
+from gogi.errors import InputError
+from gogi.formats.files import StrPath
+from gogi.formats.jmdict import COMMON, jmdict_sense
+
+
+def read_jamdict(path: StrPath) -> Iterator[Entry]:
+    """Yield each entry, with JMdict's codes in place of the descriptions that the database has."""
+    codes = tomllib.loads(resources.files(__package__).joinpath("jamdict_codes.toml").read_text("utf-8"))
+    with _database(path) as database:
+
+        def grouped(*queries: str) -> dict[int, list[str]]:
+            groups: dict[int, list[str]] = {}
+            for query in queries:
+                for owner, value in database.execute(query):
+                    groups.setdefault(owner, []).append(value)
+            return groups
+
+        def of_senses(*tables: str) -> dict[int, list[str]]:
+            return grouped(*(f"SELECT sid, text FROM {table} ORDER BY rowid" for table in tables))
+
+        prioritised = f"SELECT idseq, text FROM {{}} WHERE ID IN (SELECT kid FROM {{}} WHERE text IN {tuple(COMMON)}) ORDER BY ID"
+        common = grouped(prioritised.format("Kanji", "KJP"), prioritised.format("Kana", "KNP"))
+        forms, readings = (
+            grouped(f"SELECT idseq, text FROM {table} ORDER BY ID") for table in ("Kanji", "Kana")
+        )
+        glosses = grouped("SELECT sid, text FROM SenseGloss WHERE +lang = 'eng' ORDER BY rowid")
+        tags, restrictions = of_senses("pos", "misc", "field", "dialect"), of_senses("stagk", "stagr")
+        rows: dict[int, list[int]] = grouped("SELECT idseq, ID FROM Sense ORDER BY ID")  # type: ignore[assignment]
+    for number, ids in rows.items():
+        word = str(number)
+        senses = tuple(
+            jmdict_sense(
+                word, n, glosses[i], [codes.get(tag, tag) for tag in tags.get(i, ())], restrictions.get(i, ())
+            )
+            for n, i in enumerate((i for i in ids if i in glosses), 1)
+        )
+        if senses:
+            yield Entry(
+                word,
+                tuple(forms.get(number, ())),
+                senses,
+                tuple(readings.get(number, ())),
+                tuple(common.get(number, ())),
+            )
+
+
+def jamdict_edition(path: StrPath) -> str:
+    """Return the edition's name, with the date that JMdict records in its last entry."""
+    with _database(path) as database:
+        notes = database.execute(
+            "SELECT text FROM SenseGloss JOIN Sense ON sid = ID WHERE idseq = 9999999"
+        ).fetchall()
+    return " ".join(["JMdict", *re.findall(r"\d{4}-\d\d-\d\d", str(notes))[:1], "(jamdict)"])
+
+
+@contextmanager
+def _database(path: StrPath) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect(f"{Path(path).resolve().as_uri()}?immutable=1", uri=True)) as database:
+            # A view could compute without end, so only a database of plain tables is read.
+            if database.execute("SELECT 1 FROM sqlite_master WHERE type = 'view'").fetchone():
+                raise sqlite3.DatabaseError("it has views")
+            yield database
+    except sqlite3.Error as error:
+        raise InputError(
+            f"this is not jamdict's database ({error}); give another dictionary", str(path)
+        ) from None

@@ -1,0 +1,161 @@
+"""Dictionaries of any size, opened in milliseconds: a big one is compiled once into SQLite."""
+
+import hashlib
+import logging
+import os
+import sqlite3
+import threading
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from gogi import progress
+from gogi.dictionary import Dictionary, Entry, MemoryDictionary
+from gogi.errors import ResourceError
+from gogi.formats.dictionaries import edition, read_entries
+from gogi.formats.files import StrPath, files_under
+from gogi.formats.jsonl import entry_from_json, entry_to_json
+from gogi.resources.cache import cached
+
+logger = logging.getLogger(__name__)
+
+SCHEMA = 1
+"""Raise this whenever the tables change, or a reader comes to read a file differently."""
+SMALL = 300_000
+"""Bytes on disk up to which a dictionary is simply read."""
+
+
+def open_dictionary(path: StrPath, *, encoding: str | None = None) -> Dictionary:
+    """Return the dictionary in a file or folder of any format."""
+    if sum(file.st_size for _, file in _files(path)) <= SMALL:
+        name = edition(path, encoding=encoding)
+        return MemoryDictionary(read_entries(path, encoding=encoding), name)
+    return CompiledDictionary(path, encoding)
+
+
+class CompiledDictionary(Dictionary):
+    """A dictionary that reads entries from the cache as they are asked for. Safe to share between threads."""
+
+    def __init__(self, path: StrPath, encoding: str | None = None) -> None:
+        self._source, self._encoding = Path(path).resolve(), encoding
+        self._lock = threading.Lock()
+        self._database = self._connect()
+        [(self.name, self._size)] = self._query("SELECT name, size FROM edition")
+        # Text repeats its words, and every token is looked up.
+        self._entry = lru_cache(1 << 15)(self._entry)  # type: ignore[method-assign]
+        self.lookup = lru_cache(1 << 16)(self.lookup)  # type: ignore[method-assign]
+        self.continues = lru_cache(1 << 17)(self.continues)  # type: ignore[method-assign]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._source, self._encoding)
+
+    def __del__(self) -> None:
+        with suppress(AttributeError):
+            self._database.close()
+
+    def __getitem__(self, word: str) -> Entry:
+        if (entry := self._entry(word)) is None:
+            raise KeyError(word)
+        return entry
+
+    def __iter__(self) -> Iterator[str]:
+        return (word for (word,) in self._query("SELECT word FROM entries ORDER BY rowid"))
+
+    def __len__(self) -> int:
+        return int(self._size)
+
+    def lookup(self, key: str) -> tuple[Entry, ...]:
+        return tuple(
+            [self[word] for (word,) in self._query("SELECT word FROM keys WHERE key = ? ORDER BY place", key)]
+        )
+
+    def continues(self, prefix: str) -> bool:
+        following = self._query("SELECT key FROM keys WHERE key > ? ORDER BY key LIMIT 1", prefix)
+        return bool(prefix and following and following[0][0].startswith(prefix))
+
+    def _entry(self, word: str) -> Entry | None:
+        rows = self._query("SELECT intact(entry, checksum) FROM entries WHERE word = ?", word)
+        return entry_from_json(orjson.loads(rows[0][0])) if rows else None
+
+    def _query(self, query: str, *values: str) -> list[Any]:
+        with self._lock:
+            try:
+                return self._database.execute(query, values).fetchall()
+            except UnicodeEncodeError:  # No key has a lone surrogate.
+                return []
+            except sqlite3.DatabaseError:
+                logger.warning(
+                    "The compiled copy of %s is damaged, and is being made again", self._source.name
+                )
+                self._database.close()
+                self._database = self._connect(rebuild=True)
+                return self._database.execute(query, values).fetchall()
+
+    def _connect(self, *, rebuild: bool = False) -> sqlite3.Connection:
+        place = _digest(self._source, self._encoding)
+        state = _digest(
+            SCHEMA, [(name, file.st_size, file.st_mtime_ns) for name, file in _files(self._source)]
+        )
+        path = cached(f"dictionaries/{place}-{state}.sqlite", self._compile, rebuild=rebuild)
+        for outdated in set(path.parent.glob(f"{place}-*.sqlite")) - {path}:
+            with suppress(OSError):  # Windows keeps a file that another process has open.
+                outdated.unlink()
+        database = sqlite3.connect(
+            f"{path.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False
+        )
+        database.create_function("intact", 2, _intact)
+        return database
+
+    def _compile(self, path: Path) -> None:
+        name = edition(self._source, encoding=self._encoding)
+        keys: list[tuple[str, int, str]] = []
+        try:
+            with (
+                closing(sqlite3.connect(path)) as database,
+                progress.task(f"Compiling {name}, once") as advance,
+            ):
+                database.executescript("""
+                    PRAGMA journal_mode = OFF;
+                    CREATE TABLE edition (name TEXT, size INTEGER);
+                    CREATE TABLE entries (word TEXT UNIQUE, entry BLOB, checksum INTEGER);
+                    CREATE TABLE keys (key TEXT, place INTEGER, word TEXT, PRIMARY KEY (key, place)) WITHOUT ROWID;
+                """)
+                size = 0
+                for size, entry in enumerate(read_entries(self._source, encoding=self._encoding), 1):
+                    content = orjson.dumps(entry_to_json(entry))
+                    database.execute(
+                        "INSERT INTO entries VALUES (?, ?, ?)", (entry.word, content, zlib.crc32(content))
+                    )
+                    keys += [(key, size, entry.word) for key in entry.keys]
+                    advance(1)
+                database.executemany("INSERT INTO keys VALUES (?, ?, ?)", sorted(keys))
+                database.execute("INSERT INTO edition VALUES (?, ?)", (name, size))
+                database.commit()
+        except sqlite3.OperationalError as error:
+            raise ResourceError(
+                f"cannot compile {name} ({error}); make room, or set GOGI_CACHE to another folder"
+            ) from error
+
+
+def _intact(content: bytes, checksum: int) -> bytes:
+    """Return an entry's bytes, or make the query fail: SQLite itself notices only damage to its structure."""
+    if zlib.crc32(content) != checksum:
+        raise ValueError
+    return content
+
+
+def _files(path: StrPath) -> list[tuple[str, os.stat_result]]:
+    """Return the files on disk that hold a dictionary, which may lie inside an archive."""
+    if os.fspath(path) == "-":
+        return []
+    holders = [path] if os.path.exists(path) else filter(os.path.isfile, Path(path).parents)  # noqa: PTH110
+    return [(str(file), Path(file).stat()) for holder in holders for file in files_under(holder)]
+
+
+def _digest(*values: object) -> str:
+    return hashlib.sha256(ascii(values).encode()).hexdigest()[:12]
