@@ -1,5 +1,6 @@
 """Corpora in which every content word is tagged: SemCor, and the XML of Raganato et al. (2017)."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -98,13 +99,11 @@ def _sentences(file: File) -> Iterator[Sentence]:
 
 
 def _word(token: Element) -> Word:
-    lemma, kinds, numbers = (
-        token.get("lemma"),
-        token.get("lexsn", "").split(";"),
-        token.get("wnsn", "").split(";"),
-    )
+    lemma, numbers = token.get("lemma"), token.get("wnsn", "").split(";")
+    # WordNet 3.0's keys leave out the marker of an adjective's position.
+    kinds = re.sub(r"\((?:a|p|ip)\)", "", token.get("lexsn", "")).split(";")
     # Sense number 0 marks a sense that WordNet has since dropped.
-    keys = tuple(
+    keys = [
         f"{lemma}%{kind}" for i, kind in enumerate(kinds) if lemma and kind and numbers[i : i + 1] != ["0"]
-    )
-    return Word(token.text or "", token.get("pos", ""), keys, token.get("pn"))
+    ]
+    return Word(token.text or "", token.get("pos", ""), tuple(keys), token.get("pn"))

@@ -18,12 +18,14 @@ PASSAGE = 1 << 18
 """The most characters in a passage."""
 
 # Each pattern matches up to the last place of its kind; the best kind comes first.
+_STOP = r"(?:[。！？][」』）]*|[.!?][\"”’)]*(?=\s))"
 _BREAKS = [
     re.compile(f"(?s).*(?:{ending})")
     for ending in (
         r"\n[ \t]*\r?\n",
+        rf"{_STOP}[ \t]*\r?\n",
         r"\n|\r(?!\n|\Z)",
-        r"[。！？][」』）]*|[.!?][\"”’)]*[ \t]",
+        rf"{_STOP}(?=.)",
         r"[ \t、]",
         ".",
     )
@@ -63,7 +65,7 @@ def corpus_size(paths: StrPath | Iterable[StrPath]) -> int | None:
             os.fspath(path) != "-"
             and not os.path.exists(path)
             and not any(map(os.path.isfile, Path(path).parents))
-        ):  # noqa: PTH110
+        ):
             raise InputError("No such file or directory; check the path", str(path))
         for file in map(Path, files_under(path)):
             total = total + file.stat().st_size if total is not None and file.is_file() else None

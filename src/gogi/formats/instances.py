@@ -7,13 +7,14 @@ from pathlib import Path
 
 from gogi.errors import InputError
 from gogi.formats.all_words import read_raganato, read_semcor
-from gogi.formats.iwanami import read_semeval_japanese
 from gogi.formats.files import File, StrPath, walk
+from gogi.formats.iwanami import read_semeval_japanese
 from gogi.formats.jsonl import first_object, instance_from_json, read_objects
 from gogi.formats.keys import read_key
 from gogi.formats.markup import root_of
 from gogi.formats.senseval import read_lexical_sample
 from gogi.formats.table import first_row, read_table, unmark
+from gogi.formats.tatoeba import is_index, read_indices
 from gogi.instance import Instance
 
 Reader = Callable[[File], Iterator[Instance]]
@@ -74,6 +75,8 @@ def _reader(file: File) -> Reader | None:
         return _read_json if _is_instance(data) else None
     if root_of(file):
         return next((reader for sign, reader in _XML_READERS.items() if re.search(sign, file.opening)), None)
+    if is_index(file):
+        return read_indices
     row = first_row(file, ("text",))
     return _read_table if row and (_is_instance(dict(row.cells)) or unmark(row.get("text"))[1]) else None
 

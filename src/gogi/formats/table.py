@@ -95,7 +95,7 @@ def first_row(file: File, required: Sequence[str]) -> Row | None:
         delimiter = _delimiter(file.opening, required)
         rows = enumerate(csv.reader(io.StringIO(file.opening, newline=""), delimiter=delimiter or ","), 1)
         header = next((row for _, row in rows if _is_header(row, required)), None) if delimiter else None
-        return header and next(_rows(file.name, 0, header, rows), None) or None
+        return (header and next(_rows(file.name, 0, header, rows), None)) or None
     except (InputError, csv.Error):
         return None
 
