@@ -1,0 +1,101 @@
+"""From a Hugging Face checkpoint to an int8 CTranslate2 encoder, without torch."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from ctranslate2.specs import common_spec, transformer_spec
+from safetensors.numpy import load_file
+
+from gogi.errors import ModelError
+
+_ARCHITECTURES = ("bert", "roberta", "xlm-roberta", "mpnet")
+# MPNet and early BERT checkpoints have other names for the same parts.
+_RENAMINGS = {
+    r"^(bert|roberta|mpnet)\.": "",
+    r"\.attn\.q\.": ".self.query.",
+    r"\.attn\.k\.": ".self.key.",
+    r"\.attn\.v\.": ".self.value.",
+    r"\.attn\.o\.": ".output.dense.",
+    r"\.attention\.LayerNorm\.": ".attention.output.LayerNorm.",
+    r"\.gamma$": ".weight",
+    r"\.beta$": ".bias",
+}
+
+Weights = dict[str, np.ndarray]
+
+
+def convert(checkpoint: Path, output: Path, layers: int | None = None) -> None:
+    """Write the checkpoint's first `layers` layers to the folder `output`."""
+    config = json.loads((checkpoint / "config.json").read_bytes())
+    if config.get("model_type") not in _ARCHITECTURES or config.get("hidden_act") != "gelu":
+        raise ModelError(
+            f"{checkpoint}: an encoder of type {config.get('model_type')!r} cannot be run; "
+            f"choose one of these types: {', '.join(_ARCHITECTURES)}"
+        )
+    weights = _read_weights(checkpoint / "model.safetensors")
+    relative = weights.get("encoder.relative_attention_bias.weight")
+    encoder = transformer_spec.TransformerEncoderSpec(
+        min(layers or config["num_hidden_layers"], config["num_hidden_layers"]),
+        config["num_attention_heads"],
+        pre_norm=False,
+        activation=common_spec.Activation.GELU,
+        layernorm_embedding=True,
+        num_source_embeddings=2,
+        embeddings_merge=common_spec.EmbeddingsMerge.ADD,
+        relative_attention_bias=relative is not None,
+    )
+    encoder.scale_embeddings = False
+    encoder.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
+    # CTranslate2 drops absolute positions where there are relative ones, and MPNet has both. So positions
+    # take the place of token types, of which a sentence has only one. All but BERT count them from
+    # just after the padding id.
+    skipped = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
+    positions = weights["embeddings.position_embeddings.weight"][skipped:]
+    token_type = weights.get("embeddings.token_type_embeddings.weight", np.zeros(1, np.float32))[0]
+    encoder.embeddings[1].weight = positions + token_type
+    if relative is None:
+        encoder.position_encodings.encodings = np.zeros_like(positions)
+    _set_norm(encoder.layernorm_embedding, weights, "embeddings")
+    for number, layer in enumerate(encoder.layer):
+        name, attention = f"encoder.layer.{number}", layer.self_attention
+        projections = (f"{name}.attention.self.{part}" for part in ("query", "key", "value"))
+        _set_linear(attention.linear[0], weights, *projections)
+        _set_linear(attention.linear[1], weights, f"{name}.attention.output.dense")
+        _set_norm(attention.layer_norm, weights, f"{name}.attention.output")
+        _set_linear(layer.ffn.linear_0, weights, f"{name}.intermediate.dense")
+        _set_linear(layer.ffn.linear_1, weights, f"{name}.output.dense")
+        _set_norm(layer.ffn.layer_norm, weights, f"{name}.output")
+        if relative is not None:
+            attention.relative_attention_bias = relative
+            attention.relative_attention_max_distance = np.int32(128)
+
+    model = transformer_spec.TransformerEncoderModelSpec(encoder)
+    model.register_vocabulary([str(i) for i in range(model.get_vocabulary_size())])  # ids are given directly
+    model.config.unk_token = model.config.bos_token = model.config.eos_token = "0"
+    model.config.layer_norm_epsilon = config.get("layer_norm_eps", 1e-12)
+    model.validate()
+    model.optimize(quantization="int8")
+    model.save(str(output))
+
+
+def _read_weights(file: Path) -> Weights:
+    """Read the tensors under BERT's names, restoring any stored as int8 with a scale a row."""
+    stored, weights = load_file(file), {}
+    for name, tensor in stored.items():
+        scale = stored.get(f"{name}.scale")
+        for pattern, replacement in _RENAMINGS.items():
+            name = re.sub(pattern, replacement, name)
+        weights[name] = tensor.astype(np.float32, copy=False) if scale is None else tensor * scale[:, None]
+    return weights
+
+
+def _set_linear(spec: Any, weights: Weights, *names: str) -> None:
+    spec.weight = np.concatenate([weights[f"{name}.weight"] for name in names])
+    spec.bias = np.concatenate([weights[f"{name}.bias"] for name in names])
+
+
+def _set_norm(spec: Any, weights: Weights, name: str) -> None:
+    spec.gamma, spec.beta = weights[f"{name}.LayerNorm.weight"], weights[f"{name}.LayerNorm.bias"]

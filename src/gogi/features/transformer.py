@@ -1,0 +1,122 @@
+"""A transformer encoder, run in int8 by CTranslate2."""
+
+import shutil
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from loky import cpu_count
+from tokenizers import Tokenizer
+
+from gogi import progress
+from gogi.errors import ResourceError
+from gogi.features.encoder import Checkpoint, Hardware, Mention
+from gogi.learn.arrays import Floats
+from gogi.resources.cache import cached
+
+_WINDOW = 96  # subwords that the encoder sees at once
+_STRIDE = 16  # windows start at multiples of this, so that neighbouring targets can share one
+_BATCH = {"cpu": 512, "cuda": 32768}  # subwords
+
+_Window = tuple[int, ...]
+_Request = tuple[int, int, int]  # a mention's number, and its subwords' range within the window
+
+
+class Transformer:
+    """Runs a BERT, RoBERTa or MPNet checkpoint. Safe to share between threads."""
+
+    def __init__(self, checkpoint: Checkpoint, hardware: Hardware) -> None:
+        self.checkpoint = checkpoint
+        self._threads = hardware.threads or cpu_count()
+        name = f"encoder-{checkpoint.key}"
+        if hardware.device == "cuda" and not ctranslate2.get_cuda_device_count():
+            raise ResourceError("no CUDA device was found; use --device cpu")
+        folder = cached(name, self._convert)
+        try:
+            self._open(folder, hardware.device)
+        except Exception:  # neither library has an exception of its own for a damaged file
+            self._open(cached(name, self._convert, rebuild=True), hardware.device)
+
+    def _convert(self, output: Path) -> None:
+        from gogi.features.conversion import convert
+
+        folder = self.checkpoint.folder()
+        output.mkdir()
+        convert(folder, output, self.checkpoint.layers)
+        shutil.copyfile(folder / "tokenizer.json", output / "tokenizer.json")
+
+    def _open(self, folder: Path, device: str) -> None:
+        with ThreadPoolExecutor(1) as pool:  # the model loads without the GIL, beside the tokenizer
+            model = pool.submit(
+                ctranslate2.Encoder, str(folder), device=device, inter_threads=self._threads, intra_threads=1
+            )
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._model = model.result()
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
+        self._opening, self._closing = self._tokenizer.encode("").ids
+        self._bare_space = self._tokenizer.token_to_id("▁")
+
+    def encode(self, mentions: Sequence[Mention]) -> tuple[Floats, Floats]:
+        requests = self._windows(mentions)
+        batches = list(self._batches(sorted(requests, key=len)))
+        numbers = [number for batch in batches for window in batch for number, _, _ in requests[window]]
+        if not numbers:
+            return np.zeros((0, 0), np.float32), np.zeros((0, 0), np.float32)
+
+        def pooled(batch: list[_Window]) -> Floats:
+            states = self._forward(batch)
+            vectors = []
+            for window, rows in zip(batch, states, strict=True):
+                context = rows[: len(window) + 2].mean(0)
+                vectors += [
+                    (rows[start + 1 : end + 1].mean(0), context) for _, start, end in requests[window]
+                ]
+            return np.array(vectors)
+
+        parts = []
+        with progress.task("Encoding", len(mentions)) as advance, ThreadPoolExecutor(self._threads) as pool:
+            for part in (pool.map if len(batches) > 1 else map)(pooled, batches):
+                parts.append(part)
+                advance(len(part))
+        both = np.concatenate(parts)[np.argsort(numbers)]
+        return both[:, 0], both[:, 1]
+
+    def _windows(self, mentions: Sequence[Mention]) -> dict[_Window, list[_Request]]:
+        """Group the mentions by the run of subwords in which each is most central."""
+        requests: dict[_Window, list[_Request]] = {}
+        current = None
+        for number, (text, start, end) in enumerate(mentions):
+            if text != current:
+                current, encoding = text, self._tokenizer.encode(text, add_special_tokens=False)
+                ids = tuple(encoding.ids)
+                starts, ends = zip(*encoding.offsets, strict=True) if ids else ((), ())
+            first = bisect_right(ends, start)
+            last = bisect_left(starts, end)
+            if last - first > 1 and ids[first] == self._bare_space:
+                first += 1
+            left = max(0, min((first + _STRIDE // 2 - _WINDOW // 2) // _STRIDE * _STRIDE, len(ids) - _WINDOW))
+            window = ids[left : left + _WINDOW]
+            # A span that the tokenizer drops takes the vector of what follows it.
+            last = max(min(last - left, len(window)), first - left + 1)
+            requests.setdefault(window, []).append((number, first - left, last))
+        return requests
+
+    def _batches(self, windows: list[_Window]) -> Iterator[list[_Window]]:
+        batch: list[_Window] = []
+        for window in windows:
+            if (len(batch) + 1) * (len(window) + 2) > _BATCH[self._model.device]:
+                yield batch
+                batch = []
+            batch.append(window)
+        if batch:
+            yield batch
+
+    def _forward(self, batch: list[_Window]) -> Floats:
+        ids = [[self._opening, *window, self._closing] for window in batch]
+        positions = [list(range(len(row))) for row in ids]  # see `conversion.convert`
+        states = self._model.forward_batch(ids, token_type_ids=positions).last_hidden_state
+        return np.asarray(states.to_device(ctranslate2.Device.cpu) if states.device == "cuda" else states)
