@@ -1,0 +1,99 @@
+"""One function over a stream of shards: in this process, on every core, or on a Dask cluster."""
+
+import pickle
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from gogi.errors import ResourceError, require
+from gogi.instance import Instance, Passage
+
+Shard = TypeVar("Shard")
+Result = TypeVar("Result")
+Text = TypeVar("Text", Passage, Instance)
+
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+
+
+@dataclass(frozen=True, slots=True)
+class Workers:
+    """Who does the work: `jobs` local processes (by default one a core), or a Dask `scheduler`."""
+
+    jobs: int | None = None
+    scheduler: str | None = None
+
+    def map(
+        self, setup: Callable[[], Callable[[Shard], Result]], shards: Iterable[Shard], *, worth: int = 2
+    ) -> Iterator[Result]:
+        """Yield the result of each shard, in order, reading only a few shards ahead.
+
+        `setup` must pickle. Each worker calls it once, for the function that it applies to shards.
+        Fewer shards than `worth` do not repay starting processes, and are done here.
+        """
+        shards = iter(shards)
+        head = list(islice(shards, worth))
+        if not self.scheduler and (len(head) < worth or self._jobs() == 1):
+            yield from map(setup(), chain(head, shards))
+            return
+        recipe = pickle.dumps(setup)
+        with self._executor() as (executor, size):
+            pending: deque[Future[Result]] = deque()
+            for shard in chain(head, shards):
+                pending.append(executor.submit(_apply, recipe, shard))
+                if len(pending) > 2 * size:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+
+    def _jobs(self) -> int:
+        from loky import cpu_count
+
+        return self.jobs or int(cpu_count())
+
+    @contextmanager
+    def _executor(self) -> Iterator[tuple[Executor, int]]:
+        if self.scheduler:
+            distributed = require("distributed", extra="dask")
+            try:
+                client = distributed.Client(self.scheduler, timeout=10, set_as_default=False)
+            except (OSError, ValueError) as error:
+                raise ResourceError(
+                    f"no Dask scheduler answers at {self.scheduler}; start one with `dask scheduler`"
+                ) from error
+            with client:
+                yield client.get_executor(pure=False), max(2, sum(client.nthreads().values()))
+        else:
+            from loky import ProcessPoolExecutor
+
+            pool = ProcessPoolExecutor(self._jobs(), env=_ONE_THREAD)
+            try:
+                yield pool, self._jobs()
+            finally:
+                pool.shutdown(kill_workers=True)
+
+
+def batches(items: Iterable[Text], characters: int) -> Iterator[list[Text]]:
+    """Group passages or instances into shards with at least this much text, but for the last."""
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += len(item.text)
+        if size >= characters:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _apply(recipe: bytes, shard: Any) -> Any:
+    return _function(recipe)(shard)
+
+
+@lru_cache(maxsize=1)
+def _function(recipe: bytes) -> Any:
+    return pickle.loads(recipe)()
