@@ -1,0 +1,131 @@
+"""The model folder: a manifest, JSON and plain arrays, replaced whole or not at all."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from gogi.errors import InputError, ModelError
+from gogi.features.encoder import FILES, Checkpoint, content_hash
+
+FORMAT = 1
+MANIFEST = "model.json"
+READY = Path(__file__).parent.parent / "ready"
+"""Where the ready models' folders are."""
+
+_ENCODER = "encoder"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Manifest:
+    """What a model is. `scorer` says which kind, and `settings` how it was trained."""
+
+    language: str
+    analyser: str
+    scorer: str
+    encoder: Checkpoint | None = None
+    settings: dict[str, Any] = field(default_factory=dict)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """Return a folder's manifest, having checked that its files are those that were saved."""
+    if not (folder / MANIFEST).is_file():
+        ready = ", ".join(sorted(path.parent.name for path in READY.glob(f"*/{MANIFEST}")))
+        raise ModelError(
+            f"{folder}: there is no model here; give a folder made by `gogi train`, or one of {ready}"
+        )
+    try:
+        data = json.loads((folder / MANIFEST).read_bytes())
+        if data["format"] > FORMAT:
+            raise ModelError(
+                f"{folder}: this model has format {data['format']}, which is newer; upgrade gogi"
+            )
+        for name, checksum in data["files"].items():
+            if Path(name).name != name or not (folder / name).is_file():
+                raise damaged(folder, f"{name} is missing")
+            if _checksum(folder / name) != checksum:
+                raise damaged(folder, f"{name} has changed since it was saved")
+        encoder = Checkpoint(**data["encoder"]) if data["encoder"] else None
+        if encoder and encoder.sha256:
+            encoder = replace(encoder, name=str(folder / _ENCODER))
+            if content_hash(encoder.folder()) != encoder.sha256:
+                raise damaged(folder, "its encoder is not the one that it was trained with")
+        fields = {name: data[name] for name in ("language", "analyser", "scorer", "settings")}
+        return Manifest(**fields, encoder=encoder)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise damaged(folder, f"{MANIFEST} cannot be read") from error
+
+
+def damaged(folder: Path, fault: str) -> ModelError:
+    return ModelError(f"{folder}: the model is damaged ({fault}); restore it from a copy, or train it again")
+
+
+def check_replaceable(folder: Path) -> None:
+    """Refuse a place where saving a model would destroy anything but an earlier model."""
+    if not folder.exists():
+        return
+    try:
+        own = {*json.loads((folder / MANIFEST).read_bytes())["files"], MANIFEST, _ENCODER, ".DS_Store"}
+    except (OSError, ValueError, KeyError, TypeError):
+        own = set()
+    if not folder.is_dir():
+        raise InputError("this is a file; name a new folder for the model", str(folder))
+    if foreign := sorted(path.name for path in folder.iterdir() if path.name not in own):
+        raise InputError(
+            f"this folder holds {foreign[0]}, which is no part of a model; name a new folder", str(folder)
+        )
+
+
+@contextmanager
+def writing(folder: Path, manifest: Manifest) -> Iterator[Path]:
+    """Give an empty folder for a model's files, which becomes `folder` if the block ends well.
+
+    An encoder that came from a folder is copied in, so that the model never depends on that place.
+    """
+    check_replaceable(folder)
+    target = folder.resolve()
+    partial, old = (
+        target.with_name(f".{target.name}.{os.urandom(4).hex()}.{end}") for end in ("partial", "old")
+    )
+    try:
+        partial.mkdir(parents=True)
+        yield partial
+        _seal(partial, manifest)
+        if target.exists():
+            target.rename(old)
+        partial.rename(target)
+    except OSError as error:
+        raise InputError(
+            f"cannot save the model ({error.strerror}); choose another place", str(folder)
+        ) from error
+    finally:
+        if old.exists() and not target.exists():
+            old.rename(target)
+        shutil.rmtree(partial, ignore_errors=True)
+        shutil.rmtree(old, ignore_errors=True)
+
+
+def _seal(folder: Path, manifest: Manifest) -> None:
+    """Write the manifest, last, with a checksum of every other file."""
+    files = {path.name: _checksum(path) for path in sorted(folder.iterdir()) if path.is_file()}
+    if manifest.encoder and manifest.encoder.sha256:
+        (folder / _ENCODER).mkdir()
+        for name in FILES:
+            shutil.copyfile(manifest.encoder.folder() / name, folder / _ENCODER / name)
+        if content_hash(folder / _ENCODER) != manifest.encoder.sha256:
+            raise ModelError(
+                f"{manifest.encoder.name}: the encoder has changed since it was loaded; train again"
+            )
+        manifest = replace(manifest, encoder=replace(manifest.encoder, name=_ENCODER))
+    text = json.dumps({"format": FORMAT, **asdict(manifest), "files": files}, ensure_ascii=False, indent=2)
+    (folder / MANIFEST).write_bytes(text.encode() + b"\n")
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
