@@ -43,7 +43,7 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 
 
 def protect_inputs(output: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[str] | None]) -> None:
-    """Refuse an output that is an input, holds one, or lies in an input folder, where it would be read back."""
+    """Refuse an output that is an input, holds one, or lies in an input folder to be read back."""
     target = Path(output).resolve()
     for name in inputs:
         if name is None or os.fspath(name) == "-":

@@ -48,7 +48,7 @@ def read_corpus(
         for path in paths:
             found = False
             for file in walk(path, encoding, advance):
-                if file.parts and (file.is_binary or file.is_document):
+                if file.parts and file.is_binary:
                     logger.warning("Skipped %s, which is not text", file.name)
                     continue
                 found = True
@@ -59,21 +59,12 @@ def read_corpus(
 
 def corpus_size(paths: StrPath | Iterable[StrPath]) -> int | None:
     """Return the bytes that a corpus takes on disk, or None if part of it is no file, such as a pipe."""
-    total: int | None = 0
-    for path in _listed(paths):
-        if (
-            os.fspath(path) != "-"
-            and not os.path.exists(path)
-            and not any(map(os.path.isfile, Path(path).parents))
-        ):
-            raise InputError("No such file or directory; check the path", str(path))
-        for file in map(Path, files_under(path)):
-            total = total + file.stat().st_size if total is not None and file.is_file() else None
-    return total
+    files = [file for path in _listed(paths) for file in files_under(path)]
+    return sum(file.stat().st_size for file in files) if all(map(Path.is_file, files)) else None
 
 
 def split_passages(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Cut a text at blank lines, or else line ends, or else sentence ends. Yield each piece after its offset."""
+    """Yield the offset and text of pieces that end at a blank line, or else a line's or sentence's end."""
     text, offset = "", 0
     for block in blocks:
         text, start = text + block, 0
@@ -96,7 +87,7 @@ def _genre(path: StrPath, file: File, *, several: bool) -> str | None:
     if len(file.parts) > 1:
         return stem(file.parts[0]) if re.search(r"\.(zip|tar|tgz)\b", file.parts[0]) else file.parts[0]
     if several:
-        return Path(path).resolve().name if Path(path).is_dir() else stem(os.fspath(path))
+        return Path(path).resolve().name if Path(path).is_dir() else stem(path)
     return stem(file.name) if file.parts else None
 
 

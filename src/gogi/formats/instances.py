@@ -7,13 +7,14 @@ from pathlib import Path
 
 from gogi.errors import InputError
 from gogi.formats.all_words import read_raganato, read_semcor
+from gogi.formats.cells import unmark
 from gogi.formats.files import File, StrPath, walk
 from gogi.formats.iwanami import read_semeval_japanese
 from gogi.formats.jsonl import first_object, instance_from_json, read_objects
 from gogi.formats.keys import read_key
 from gogi.formats.markup import root_of
 from gogi.formats.senseval import read_lexical_sample
-from gogi.formats.table import first_row, read_table, unmark
+from gogi.formats.table import first_row, read_table
 from gogi.formats.tatoeba import is_index, read_indices
 from gogi.instance import Instance
 
@@ -83,7 +84,7 @@ def _reader(file: File) -> Reader | None:
 
 def _is_instance(data: dict[str, object]) -> bool:
     # Running text has brackets too, so they count only beside a field that instances have.
-    named = not data.keys().isdisjoint(("word", "sense", "senses"))
+    named = "word" in data or "sense" in data
     return {"start", "end"} <= data.keys() or (named and bool(unmark(str(data.get("text")))[1]))
 
 

@@ -34,7 +34,7 @@ def at_layer(sense: str, layer: int) -> str:
 
 
 def split_examples(gloss: str) -> tuple[str, tuple[Example, ...]]:
-    """Return a Japanese gloss without its examples, and the examples: quotations with a dash for the headword.
+    """Return a Japanese gloss without its examples, and the examples, which have a dash for the headword.
 
     >>> split_examples("手に持つ。「ペンを―」")
     ('手に持つ。', (Example(text='ペンを―', span=None),))
@@ -44,7 +44,7 @@ def split_examples(gloss: str) -> tuple[str, tuple[Example, ...]]:
 
 
 def read_iwanami(file: File) -> Iterator[Entry]:
-    """Yield each entry, named by its number. Its spellings come from a heading such as ``とる【取る・採る】``."""
+    """Yield each entry, named by its number, with the spellings of a heading like ``とる【取る・採る】``."""
     for entry in elements(file, "entry"):
         word, senses = attribute(entry, "id", file).partition("-")[0], {}
         for sense in entry.iter("sense"):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from importlib import resources
 from pathlib import Path
+from typing import Any
 
 from gogi.dictionary import Entry
 from gogi.errors import InputError
@@ -19,24 +20,25 @@ def read_jamdict(path: StrPath) -> Iterator[Entry]:
     codes = tomllib.loads(resources.files(__package__).joinpath("jamdict_codes.toml").read_text("utf-8"))
     with _database(path) as database:
 
-        def grouped(*queries: str) -> dict[int, list[str]]:
-            groups: dict[int, list[str]] = {}
+        def grouped(*queries: str) -> dict[int, list[Any]]:
+            groups: dict[int, list[Any]] = {}
             for query in queries:
                 for owner, value in database.execute(query):
                     groups.setdefault(owner, []).append(value)
             return groups
 
-        def of_senses(*tables: str) -> dict[int, list[str]]:
+        def of_senses(*tables: str) -> dict[int, list[Any]]:
             return grouped(*(f"SELECT sid, text FROM {table} ORDER BY rowid" for table in tables))
 
-        prioritised = f"SELECT idseq, text FROM {{}} WHERE ID IN (SELECT kid FROM {{}} WHERE text IN {tuple(COMMON)}) ORDER BY ID"
+        marked = f"SELECT kid FROM {{}} WHERE text IN {tuple(COMMON)}"
+        prioritised = f"SELECT idseq, text FROM {{}} WHERE ID IN ({marked}) ORDER BY ID"
         common = grouped(prioritised.format("Kanji", "KJP"), prioritised.format("Kana", "KNP"))
         forms, readings = (
             grouped(f"SELECT idseq, text FROM {table} ORDER BY ID") for table in ("Kanji", "Kana")
         )
         glosses = grouped("SELECT sid, text FROM SenseGloss WHERE +lang = 'eng' ORDER BY rowid")
         tags, restrictions = of_senses("pos", "misc", "field", "dialect"), of_senses("stagk", "stagr")
-        rows: dict[int, list[int]] = grouped("SELECT idseq, ID FROM Sense ORDER BY ID")  # type: ignore[assignment]
+        rows = grouped("SELECT idseq, ID FROM Sense ORDER BY ID")
     for number, ids in rows.items():
         word = str(number)
         senses = tuple(

@@ -30,8 +30,8 @@ def jmdict_sense(
     forms: Iterable[str] = (),
     examples: Iterable[Example] = (),
 ) -> Sense:
-    """Return a sense as every edition names and defines it. The first tag that is a part of speech decides."""
-    pos = next(filter(None, map(pos_of_tag, tags)), "other")
+    """Return a sense as every edition names and defines it. Its first part of speech counts."""
+    pos = next(filter(None, map(pos_of_tag, tags)), None) or "other"
     return Sense(
         word, f"{word}#{number}", pos, "; ".join(glosses), tuple(examples), tuple(forms), tuple(tags)
     )
@@ -52,7 +52,6 @@ def read_jmdict(file: File) -> Iterator[Entry]:
         parts: list[str] = []
         for sense in entry.iter("sense"):
             parts = _texts(sense, "pos") or parts  # Editions before 2021 give them only where they change.
-            # Glosses with a type explain or translate literally, and other editions set them apart.
             english = [g for g in sense.iter("gloss") if g.get(_LANGUAGE, "eng") == "eng"]
             if glosses := ["".join(gloss.itertext()).strip() for gloss in english]:
                 tags, forms = parts + _texts(sense, "misc", "field", "dial"), _texts(sense, "stagk", "stagr")

@@ -9,21 +9,19 @@ import orjson
 
 from gogi.dictionary import Entry, Example, Sense
 from gogi.errors import InputError
+from gogi.formats.cells import column_names, parse_pos, split_list, unmark, utf8
 from gogi.formats.files import File
-from gogi.formats.table import column_name, parse_pos, split_list, unmark, utf8
 from gogi.instance import Instance
 
 
 def first_object(file: File) -> dict[str, Any] | None:
-    """Return the first object of a JSON file by column name, or None for another format; the file stays unread."""
+    """Return the first object by column name, or None if this is not JSON; the file stays unread."""
     if not (match := re.match(r'\s*(?:\[\s*)?(?=\{\s*")', file.opening)):
         return None
     try:
         return _by_column(json.JSONDecoder().raw_decode(file.opening, match.end())[0])
     except (ValueError, RecursionError):  # Longer than the opening, or damaged, as reading it will say.
-        return dict.fromkeys(
-            map(column_name, re.findall(r'[{,]\s*"(\w+)"\s*:', file.opening.partition("}")[0]))
-        )
+        return _by_column(dict.fromkeys(re.findall(r'[{,]\s*"(\w+)"\s*:', file.opening.partition("}")[0])))
 
 
 def read_objects(file: File) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -152,7 +150,6 @@ def _offset(data: Mapping[str, Any], name: str, origin: str) -> int:
 
 
 _DECODER = json.JSONDecoder(strict=False)
-_FIELDS = {"id", "word", "text", "start", "end", "senses", "pos", "genre"}
 
 
 def _decode(text: str, start: int, file: File, line: int) -> tuple[dict[str, Any], int]:
@@ -169,9 +166,7 @@ def _decode(text: str, start: int, file: File, line: int) -> tuple[dict[str, Any
 
 
 def _by_column(value: dict[str, Any]) -> dict[str, Any]:
-    return (
-        value if value.keys() <= _FIELDS else {column_name(key): item for key, item in value.items()} | value
-    )
+    return dict(zip(column_names(tuple(value)), value.values(), strict=True))
 
 
 def _filled(**fields: object) -> dict[str, Any]:

@@ -37,7 +37,7 @@ def key_line(*fields: str) -> str:
 
 
 def escape(field: str) -> str:
-    """Write as in a URL what would break a field of a key file or CoNLL-U. WordNet's keys have nothing of the kind.
+    """Write as in a URL what would break a field of a key file or CoNLL-U.
 
     >>> escape("river bank"), escape("bank%1:17:01::"), escape("24/7%1:28:00::")
     ('river%20bank', 'bank%1:17:01::', '24/7%1:28:00::')

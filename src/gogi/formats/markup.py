@@ -6,10 +6,13 @@ from html.entities import html5
 from typing import Any
 
 from gogi.errors import InputError
-from gogi.formats.files import LONGEST_LINE, File
+from gogi.formats.files import File
 
 Element = Any
 """An element of lxml, which has no annotations."""
+
+LARGEST_ELEMENT = 16 << 20
+"""Characters of one entry, instance or sentence."""
 
 _PROLOGUE = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->)*+<(?:!DOCTYPE\s+)?([\w:.-]+)", re.DOTALL)
 _AMPERSAND = re.compile(
@@ -25,7 +28,7 @@ def root_of(file: File) -> str | None:
 
 
 def character(name: str) -> str:
-    """Return the character that HTML or the British National Corpus calls so, or else the reference itself."""
+    """Return what HTML or the British National Corpus calls so, or else the reference itself."""
     return _BNC_ENTITIES.get(name) or html5.get(f"{name};", f"&{name};")
 
 
@@ -61,9 +64,9 @@ def elements(file: File, *tags: str, entity: Callable[[str], str] = character) -
                 while element.getprevious() is not None and element.getparent() is not None:
                     del element.getparent()[0]
                 held = 0
-            if held > LONGEST_LINE // 4:
+            if held > LARGEST_ELEMENT:
                 raise InputError(
-                    f"no <{tags[0]}> ends within {LONGEST_LINE >> 22} MB; check the format", file.name
+                    f"no <{tags[0]}> ends within {LARGEST_ELEMENT >> 20} MB; check the format", file.name
                 )
         parser.close()
     except etree.XMLSyntaxError as error:

@@ -16,12 +16,14 @@ from typing import BinaryIO, Literal
 
 from gogi.errors import InputError
 from gogi.formats.atomic import atomic_write
+from gogi.formats.cells import mark, utf8
 from gogi.formats.conllu import Split, conllu_sentences
 from gogi.formats.files import StrPath
 from gogi.formats.jsonl import instance_to_json, json_line
 from gogi.formats.keys import key_line
 from gogi.formats.senseval import split_lexelt
-from gogi.formats.table import Cell, csv_bytes, mark, utf8, write_table
+from gogi.formats.table import csv_bytes, write_table
+from gogi.formats.workbook import Cell
 from gogi.instance import Instance, Passage
 from gogi.record import Record
 
@@ -91,7 +93,7 @@ def render_passage(format: Format, passage: Passage, records: Sequence[Record], 
 def render_instances(
     format: Format, instances: Sequence[Instance], records: Sequence[Record], split: Split
 ) -> bytes:
-    """Return the records that answer these instances. In CoNLL-U, neighbours with one text share its sentences."""
+    """Return the records that answer these instances. In CoNLL-U, neighbours share a common text."""
     if format == "key" and (nameless := next((instance for instance in instances if not instance.id), None)):
         raise InputError(
             "a key file needs an `id` for each instance; add one, or write JSON Lines", nameless.origin
@@ -107,7 +109,7 @@ def render_instances(
 
 
 def write_instances(instances: Iterable[Instance], file: StrPath | BinaryIO) -> None:
-    """Write JSON Lines, or a table with brackets round each target if the name ends in .csv, .tsv or .xlsx."""
+    """Write JSON Lines, or a table with each target in brackets if the name ends in .csv, .tsv or .xlsx."""
     if not isinstance(file, str | os.PathLike):
         file.writelines(json_line(instance_to_json(instance)) for instance in instances)
     elif Path(file).suffix.lower() in (".csv", ".tsv", ".xlsx"):

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from gogi.dictionary import Entry, Example, Sense
 from gogi.errors import InputError
+from gogi.formats.cells import parse_pos, split_list, unmark
 from gogi.formats.files import File
-from gogi.formats.table import Row, parse_pos, read_table, split_list, unmark
+from gogi.formats.table import Row, read_table
 
 
 def read_sense_table(file: File) -> Iterator[Entry]:

@@ -12,7 +12,16 @@ from gogi.formats.files import StrPath, walk
 POS_OF_TYPE: dict[str, Pos] = {"1": "noun", "2": "verb", "3": "adjective", "4": "adverb", "5": "adjective"}
 """The part of speech that the digit after a sense key's % stands for."""
 
-LEXNAMES = ["adj.all", "adj.pert", "adv.all", "noun.Tops", "noun.act", "noun.animal", "noun.artifact", "noun.attribute", "noun.body", "noun.cognition", "noun.communication", "noun.event", "noun.feeling", "noun.food", "noun.group", "noun.location", "noun.motive", "noun.object", "noun.person", "noun.phenomenon", "noun.plant", "noun.possession", "noun.process", "noun.quantity", "noun.relation", "noun.shape", "noun.state", "noun.substance", "noun.time", "verb.body", "verb.change", "verb.cognition", "verb.communication", "verb.competition", "verb.consumption", "verb.contact", "verb.creation", "verb.emotion", "verb.motion", "verb.perception", "verb.possession", "verb.social", "verb.stative", "verb.weather", "adj.ppl"]  # fmt: skip
+_TOPICS = {
+    "adj": "all pert",
+    "adv": "all",
+    "noun": "Tops act animal artifact attribute body cognition communication event feeling food group "
+    "location motive object person phenomenon plant possession process quantity relation shape state "
+    "substance time",
+    "verb": "body change cognition communication competition consumption contact creation emotion motion "
+    "perception possession social stative weather",
+}
+LEXNAMES = [*(f"{pos}.{topic}" for pos, topics in _TOPICS.items() for topic in topics.split()), "adj.ppl"]
 """The lexicographer files, in the order of their numbers."""
 
 _DATA = {"data.noun": "n", "data.verb": "v", "data.adj": "a", "data.adv": "r"}

@@ -63,7 +63,8 @@ def score(
     Unweighted answers share one unit, and so do weights that sum to more. Answers for instances
     that `gold` lacks are ignored.
 
-    >>> result = score({"1": ["shore"], "2": ["shore", "money"]}, {"1": ["shore"], "2": ["money"], "3": ["money"]})
+    >>> gold = {"1": ["shore"], "2": ["money"], "3": ["money"]}
+    >>> result = score({"1": ["shore"], "2": ["shore", "money"]}, gold)
     >>> result.precision, result.recall
     (75.0, 50.0)
     """

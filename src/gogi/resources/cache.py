@@ -42,7 +42,7 @@ def cached(name: str, build: Callable[[Path], object], *, rebuild: bool = False)
                     _remove(partial)
     except OSError as error:
         raise ResourceError(
-            f"cannot make {target} ({error.strerror or error}); make room, or set GOGI_CACHE to another folder"
+            f"cannot make {target} ({error.strerror or error}); make room, or set GOGI_CACHE elsewhere"
         ) from error
     return target
 

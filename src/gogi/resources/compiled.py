@@ -123,7 +123,8 @@ class CompiledDictionary(Dictionary):
                     PRAGMA journal_mode = OFF;
                     CREATE TABLE edition (name TEXT, size INTEGER);
                     CREATE TABLE entries (word TEXT UNIQUE, entry BLOB, checksum INTEGER);
-                    CREATE TABLE keys (key TEXT, place INTEGER, word TEXT, PRIMARY KEY (key, place)) WITHOUT ROWID;
+                    CREATE TABLE keys (key TEXT, place INTEGER, word TEXT, PRIMARY KEY (key, place))
+                        WITHOUT ROWID;
                 """)
                 size = 0
                 for size, entry in enumerate(read_entries(self._source, encoding=self._encoding), 1):
@@ -138,7 +139,7 @@ class CompiledDictionary(Dictionary):
                 database.commit()
         except sqlite3.OperationalError as error:
             raise ResourceError(
-                f"cannot compile {name} ({error}); make room, or set GOGI_CACHE to another folder"
+                f"cannot compile {name} ({error}); make room, or set GOGI_CACHE elsewhere"
             ) from error
 
 
@@ -150,11 +151,7 @@ def _intact(content: bytes, checksum: int) -> bytes:
 
 
 def _files(path: StrPath) -> list[tuple[str, os.stat_result]]:
-    """Return the files on disk that hold a dictionary, which may lie inside an archive."""
-    if os.fspath(path) == "-":
-        return []
-    holders = [path] if os.path.exists(path) else filter(os.path.isfile, Path(path).parents)  # noqa: PTH110
-    return [(str(file), Path(file).stat()) for holder in holders for file in files_under(holder)]
+    return [(str(file), file.stat()) for file in files_under(path) if file.is_file()]
 
 
 def _digest(*values: object) -> str:

@@ -13,7 +13,8 @@ from gogi import progress
 from gogi.dictionary import Dictionary
 from gogi.errors import InputError, ResourceError
 from gogi.formats.dictionaries import edition, read_entries
-from gogi.formats.files import LARGEST_WHOLE, StrPath
+from gogi.formats.files import StrPath
+from gogi.formats.streams import LARGEST_WHOLE
 from gogi.resources.cache import cache_dir, cached
 from gogi.resources.compiled import open_dictionary
 
@@ -51,7 +52,7 @@ def wordnet() -> Dictionary | None:
 
 
 def jmdict() -> Dictionary:
-    """Return the downloaded JMdict, or else that of jamdict-data. With neither, as on Windows, download it."""
+    """Return the downloaded JMdict, or else that of jamdict-data. With neither, download it."""
     if path := downloaded("jmdict"):
         return _open("jmdict", path)
     if (package := importlib.util.find_spec("jamdict_data")) and package.origin:

@@ -1,0 +1,83 @@
+"""Excel's workbooks, as rows of cells."""
+
+import io
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from gogi.errors import InputError
+from gogi.formats.atomic import atomic_write
+from gogi.formats.cells import utf8
+from gogi.formats.files import File, StrPath
+from gogi.formats.streams import Meter, intact
+
+Cell = str | int | float | None
+
+MOST_CELLS = 20_000_000
+"""Rows times columns of a worksheet, empty cells included."""
+
+_FILLED = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>""")
+
+
+def read_workbook(file: File) -> dict[str, Sequence[Sequence[object]]]:
+    """Return the rows of each visible sheet, by title."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    if file.head.startswith(b"PK"):
+        _check(file)
+    file.seekable.seek(0)
+    try:
+        workbook = CalamineWorkbook.from_filelike(file.seekable)
+        titles = [
+            sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
+        ]
+        return {title: workbook.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in titles}
+    except (CalamineError, OSError) as error:
+        raise InputError(f"this is no readable workbook ({error}); save it as xlsx", file.name) from None
+
+
+def write_workbook(
+    path: StrPath, sheets: Mapping[str, tuple[Sequence[str], Iterable[Sequence[Cell]]]]
+) -> None:
+    """Write a workbook with a sheet for each title's columns and rows."""
+    import xlsxwriter
+
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True, "nan_inf_to_errors": True}) as workbook:
+        # In a cell of the text format, a sense typed as 1-2 does not become a date.
+        heading, text = workbook.add_format({"bold": True}), workbook.add_format({"num_format": "@"})
+        for title, (columns, rows) in sheets.items():
+            sheet = workbook.add_worksheet(title)
+            sheet.freeze_panes(1, 0)
+            for y, row in enumerate([columns, *rows]):
+                for x, cell in enumerate(row):
+                    if cell is None or cell == "":
+                        failed = sheet.write_blank(y, x, None, text)
+                    elif isinstance(cell, str):
+                        failed = sheet.write_string(y, x, utf8(cell).decode(), text if y else heading)
+                    else:
+                        failed = sheet.write_number(y, x, cell)
+                    if failed:
+                        raise InputError(
+                            f"row {y + 1} does not fit in a worksheet; write CSV instead", str(path)
+                        )
+            sheet.autofit(600)
+    with atomic_write(path) as file:
+        file.write(content.getvalue())
+
+
+def _check(file: File) -> None:
+    """Refuse a workbook that would not fit in memory: its reader fills in every cell up to the farthest."""
+    members = file.zip.infolist()
+    if "xl/workbook.xml" not in file.zip.namelist():
+        raise InputError("this document is no Excel workbook; save it as xlsx or CSV", file.name)
+    size = sum(member.file_size for member in members)
+    Meter(file.name, packed=file.seekable.seek(0, io.SEEK_END)).unpack(size)
+    file.check_size(size)
+    for member in members:
+        with intact(file.name):
+            content = file.zip.read(member)
+        filled = _FILLED.findall(content)
+        letters = max((column[:7] for column, _ in filled), key=lambda c: (len(c), c.upper()), default=b"")
+        width = sum(letter % 32 * 26**place for place, letter in enumerate(reversed(letters)))
+        if width * max((int(row[:12]) for _, row in filled), default=0) > MOST_CELLS:
+            raise InputError(f"a sheet spans over {MOST_CELLS:,} cells; delete its farthest ones", file.name)
