@@ -1,0 +1,61 @@
+"""Word sense disambiguation with few labels, in Japanese and English."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gogi.dictionary import Dictionary, Entry, Example, MemoryDictionary, Sense
+    from gogi.errors import GogiError, InputError, ModelError, ResourceError
+    from gogi.experiments.evaluation import evaluate
+    from gogi.formats.instances import read_instances
+    from gogi.instance import Instance
+    from gogi.model.loading import load
+    from gogi.model.tagger import Tagger
+    from gogi.model.training import train
+    from gogi.record import Candidate, Record
+
+__version__ = "0.1.0"
+
+# A name is imported when it is first used, so that importing gogi costs nothing.
+_HOMES = {
+    "dictionary": ("Dictionary", "Entry", "Example", "MemoryDictionary", "Sense"),
+    "errors": ("GogiError", "InputError", "ModelError", "ResourceError"),
+    "experiments.evaluation": ("evaluate",),
+    "formats.instances": ("read_instances",),
+    "instance": ("Instance",),
+    "model.loading": ("load",),
+    "model.tagger": ("Tagger",),
+    "model.training": ("train",),
+    "record": ("Candidate", "Record"),
+}
+
+__all__ = [
+    "Candidate",
+    "Dictionary",
+    "Entry",
+    "Example",
+    "GogiError",
+    "InputError",
+    "Instance",
+    "MemoryDictionary",
+    "ModelError",
+    "Record",
+    "ResourceError",
+    "Sense",
+    "Tagger",
+    "evaluate",
+    "load",
+    "read_instances",
+    "train",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"gogi.{home}"), name)
+    raise AttributeError(f"module 'gogi' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

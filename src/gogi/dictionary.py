@@ -77,6 +77,10 @@ class Dictionary(Mapping[str, Entry]):
     def continues(self, prefix: str) -> bool:
         """Tell whether a longer key starts with `prefix`."""
 
+    def named(self, word: str) -> tuple[Entry, ...]:
+        """Return the entry with this name, or else those with this spelling."""
+        return (self[word],) if word in self else self.lookup(fold(word))
+
 
 class MemoryDictionary(Dictionary):
     """A dictionary small enough to hold whole."""

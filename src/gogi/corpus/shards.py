@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
@@ -17,6 +18,7 @@ Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 Text = TypeVar("Text", Passage, Instance)
 
+_in_worker = ContextVar("in_worker", default=False)
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 
 
@@ -90,10 +92,16 @@ def batches(items: Iterable[Text], characters: int) -> Iterator[list[Text]]:
         yield batch
 
 
+def in_worker() -> bool:
+    """Tell a `setup` that it runs beside others, so that it keeps to one thread."""
+    return _in_worker.get()
+
+
 def _apply(recipe: bytes, shard: Any) -> Any:
     return _function(recipe)(shard)
 
 
 @lru_cache(maxsize=1)
 def _function(recipe: bytes) -> Any:
+    _in_worker.set(True)
     return pickle.loads(recipe)()

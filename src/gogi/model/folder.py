@@ -15,6 +15,8 @@ from gogi.features.encoder import FILES, Checkpoint, content_hash
 
 FORMAT = 1
 MANIFEST = "model.json"
+DICTIONARY = "dictionary.jsonl"
+LABELS = "labels.jsonl"
 READY = Path(__file__).parent.parent / "ready"
 """Where the ready models' folders are."""
 
@@ -31,11 +33,20 @@ class Manifest:
     encoder: Checkpoint | None = None
     settings: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def trained(self) -> bool:
+        """Whether the model came from `train`, and so holds the entries and labels of a few chosen words."""
+        return "method" in self.settings
+
+
+def ready_models() -> list[str]:
+    return sorted(path.parent.name for path in READY.glob(f"*/{MANIFEST}"))
+
 
 def read_manifest(folder: Path) -> Manifest:
     """Return a folder's manifest, having checked that its files are those that were saved."""
     if not (folder / MANIFEST).is_file():
-        ready = ", ".join(sorted(path.parent.name for path in READY.glob(f"*/{MANIFEST}")))
+        ready = ", ".join(ready_models())
         raise ModelError(
             f"{folder}: there is no model here; give a folder made by `gogi train`, or one of {ready}"
         )

@@ -1,12 +1,21 @@
 """Opening a model: a ready one by its name, or any other by its folder."""
 
 import os
+from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
+import orjson
+
+from gogi.dictionary import Dictionary, MemoryDictionary
+from gogi.errors import InputError
 from gogi.features.encoder import Hardware, load_encoder
-from gogi.model.folder import MANIFEST, READY, damaged, read_manifest
+from gogi.formats.jsonl import entry_from_json, instance_from_json
+from gogi.instance import Instance
+from gogi.model.folder import DICTIONARY, LABELS, READY, damaged, read_manifest, ready_models
 from gogi.model.tagger import Tagger
+from gogi.resources.compiled import open_dictionary
 
 _SCORERS = ("classifiers", "clustered", "glosses", "synsets")  # modules of this package
 
@@ -15,6 +24,7 @@ def load(
     model: str | os.PathLike[str],
     *,
     dictionary: str | os.PathLike[str] | None = None,
+    encoding: str | None = None,
     device: str = "auto",
     threads: int | None = None,
 ) -> Tagger:
@@ -28,16 +38,25 @@ def load(
     if manifest.scorer not in _SCORERS:
         raise damaged(folder, f"there is no scorer {manifest.scorer!r}")
     encoder = load_encoder(manifest.encoder, Hardware(device, threads)) if manifest.encoder else None
-    senses = None
-    if dictionary is not None:
-        from gogi.resources.compiled import open_dictionary
-
-        senses = open_dictionary(dictionary)
+    senses: Dictionary | None = None
+    labels: list[Instance] = []
+    if manifest.trained:
+        if dictionary is not None:
+            raise InputError(
+                f"{folder} keeps its own dictionary; leave this one out, or train with it", str(dictionary)
+            )
+        senses = MemoryDictionary(map(entry_from_json, _rows(folder / DICTIONARY)), str(folder))
+        labels = list(map(instance_from_json, _rows(folder / LABELS)))
+    elif dictionary is not None:
+        senses = open_dictionary(dictionary, encoding=encoding)
     senses, scorer = import_module(f"gogi.model.{manifest.scorer}").load(folder, manifest, encoder, senses)
-    return Tagger(manifest, senses, scorer, encoder)
+    return Tagger(manifest, senses, scorer, encoder, labels)
+
+
+def _rows(path: Path) -> Iterator[dict[str, Any]]:
+    return map(orjson.loads, path.read_bytes().splitlines())
 
 
 def locate(model: str | os.PathLike[str]) -> Path:
     """Return a model's folder. A ready model's name means that model; ``./ja`` means a folder."""
-    ready = isinstance(model, str) and Path(model).name == model and (READY / model / MANIFEST).is_file()
-    return READY / model if ready else Path(model)
+    return READY / model if model in ready_models() else Path(model)

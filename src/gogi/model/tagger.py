@@ -7,8 +7,9 @@ from pathlib import Path
 
 from gogi.dictionary import Dictionary, Pos
 from gogi.features.encoder import Encoder
+from gogi.formats.jsonl import entry_to_json, instance_to_json, json_line
 from gogi.instance import Instance, Passage
-from gogi.model.folder import Manifest, writing
+from gogi.model.folder import DICTIONARY, LABELS, Manifest, writing
 from gogi.model.scorer import Scorer, Scores
 from gogi.record import Candidate, Record
 from gogi.text import load_analyser
@@ -83,7 +84,7 @@ class Tagger:
     ) -> list[list[Record]]:
         """Return the records of each passage, with its source and its offsets. Many at once is fastest."""
         analyser = self.analyser
-        everything |= self.manifest.settings.get("chosen_words", False)
+        everything |= self.manifest.trained
         cleaned = [Clean(passage.text) for passage in passages]
         sentences = [
             (number, start, clean.text[start:end])
@@ -121,6 +122,10 @@ class Tagger:
         """Write the model to a folder, which may be new, empty or an earlier model."""
         with writing(Path(folder), self.manifest) as partial:
             self.scorer.save(partial)
+            if self.manifest.trained:
+                entries = map(entry_to_json, self.dictionary.values())
+                (partial / DICTIONARY).write_bytes(b"".join(map(json_line, entries)))
+                (partial / LABELS).write_bytes(b"".join(map(json_line, map(instance_to_json, self.labels))))
 
 
 def _record(target: Target, scores: Scores, top: int | None, start: int, end: int, surface: str) -> Record:

@@ -46,6 +46,12 @@ class Target:
     genre: str | None = None
     given: bool = False
 
+    @property
+    def mention(self) -> tuple[str, int, int]:
+        """What an encoder is asked for: the text, and the span of the word without its endings."""
+        end = min(self.end, self.tokens[self.last - 1].end) if self.first < self.last else self.end
+        return self.text, self.start, end
+
 
 class Analyser(ABC):
     """Splits one language's text, and finds a dictionary's words in it. Safe to share between threads."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from gogi.dictionary import Dictionary, Entry, MemoryDictionary, fold
+from gogi.dictionary import Dictionary, MemoryDictionary
 from gogi.instance import Instance
 from gogi.text.analyser import Analyser, Target, Token
 from gogi.text.cleaning import Clean
@@ -20,7 +20,8 @@ def targets_of(instances: Iterable[Instance], analyser: Analyser, dictionary: Di
     contexts = [_context(instance) for instance in instances]
     texts = list(dict.fromkeys(text for text, _, _ in contexts))
     tokens = dict(zip(texts, analyser.tokenize(texts), strict=True))
-    named = {word: _entries(word, dictionary) for word in {instance.word for instance in instances} if word}
+    words = {instance.word for instance in instances}
+    named = {word: MemoryDictionary(dictionary.named(word)) for word in words if word}
     targets = []
     for instance, (text, start, end) in zip(instances, contexts, strict=True):
         entries = named[instance.word] if instance.word else dictionary
@@ -34,12 +35,6 @@ def targets_of(instances: Iterable[Instance], analyser: Analyser, dictionary: Di
             senses = tuple(sense for sense in senses if sense.pos in (instance.pos, None)) or senses
         targets.append(replace(target, senses=senses, genre=instance.genre, given=True))
     return targets
-
-
-def _entries(word: str, dictionary: Dictionary) -> Dictionary:
-    """Return the entry with this name, or else those with this spelling."""
-    entries: Sequence[Entry] = [dictionary[word]] if word in dictionary else dictionary.lookup(fold(word))
-    return MemoryDictionary(entries)
 
 
 def _context(instance: Instance) -> tuple[str, int, int]:

@@ -1,0 +1,39 @@
+"""The command line. A command imports what it needs when it runs, so that `--help` is quick."""
+
+import os
+import sys
+
+import typer
+
+from gogi.cli.download import download
+from gogi.cli.evaluate import evaluate
+from gogi.cli.expand import expand
+from gogi.cli.info import info
+from gogi.cli.score import score
+from gogi.cli.tag import tag
+from gogi.cli.terminal import fail, reporting
+from gogi.cli.train import train
+from gogi.errors import GogiError
+
+app = typer.Typer(
+    help="Word sense disambiguation with few labels, in Japanese and English.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (tag, train, evaluate, score, expand, download, info):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        with reporting():
+            app(prog_name="gogi")
+    except GogiError as error:
+        fail(str(error))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush fails again
+        sys.exit(1)
+    except OSError as error:
+        fail(f"{error.filename or 'the output'}: {error.strerror or error}")

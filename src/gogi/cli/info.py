@@ -1,0 +1,56 @@
+"""gogi info"""
+
+from typing import Annotated
+
+from typer import Argument
+
+from gogi import __version__
+from gogi.cli import options
+from gogi.cli.terminal import plain, print_json
+
+
+def info(
+    model: Annotated[str | None, Argument(help="Describe this model.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show gogi's version, the dictionary editions in use and the cache, or what a model is."""
+    facts = _of_model(model) if model else _of_installation()
+    if as_json:
+        print_json(facts)
+        return
+    for name, value in facts.items():
+        print(f"{name:<12}{plain(value)}")
+
+
+def _of_installation() -> dict[str, object]:
+    from gogi.model.folder import ready_models
+    from gogi.resources.cache import cache_dir
+    from gogi.resources.downloads import jmdict, wordnet
+    from gogi.text import load_analyser
+
+    definitions = wordnet()
+    return {
+        "gogi": __version__,
+        "models": ", ".join(ready_models()),
+        "WordNet": definitions.name
+        if definitions
+        else "3.0, without definitions; `gogi download` brings them",
+        "JMdict": jmdict().name,
+        "analyser": load_analyser("ja").version,
+        "cache": str(cache_dir()),
+    }
+
+
+def _of_model(model: str) -> dict[str, object]:
+    from gogi.model.loading import load
+
+    tagger = load(model)
+    manifest, encoder = tagger.manifest, tagger.manifest.encoder
+    return {
+        "language": manifest.language,
+        "dictionary": tagger.dictionary.name,
+        "words": len(tagger.dictionary),
+        "analyser": manifest.analyser,
+        "encoder": f"{encoder.name}@{encoder.revision or encoder.sha256}" if encoder else "none",
+        **manifest.settings,
+    }

@@ -1,0 +1,45 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+Model = Annotated[str, Argument(help="A model's folder, or a ready model: en, ja, en-fast or ja-fast.")]
+DictionaryFile = Annotated[
+    Path | None,
+    Option("--dictionary", metavar="FILE", help="A table of senses, WordNet, JMdict or a Yomitan zip."),
+]
+Labels = Annotated[
+    list[Path] | None, Option("--labels", metavar="FILE", help="Labelled instances. Repeatable.")
+]
+Corpus = Annotated[
+    list[Path] | None,
+    Option("--corpus", metavar="PATH", help="Raw text: a file, folder or archive. Repeatable."),
+]
+Words = Annotated[str, Option("--words", metavar="W,W", show_default=False, help="Only these words.")]
+Language = Annotated[
+    str | None, Option("--language", metavar="ja|en|spacy:NAME", help="Inferred when not given.")
+]
+EncoderName = Annotated[
+    str | None, Option("--encoder", metavar="NAME", help="A name on Hugging Face, a folder, fast, or none.")
+]
+Key = Annotated[Path | None, Option("--key", metavar="FILE", help="A key file with the instances' senses.")]
+Seed = Annotated[
+    int, Option("--seed", min=0, max=2**32 - 1, metavar="N", help="The seed of all random choices.")
+]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Encoding = Annotated[
+    str | None,
+    Option("--encoding", metavar="NAME", help="The input's encoding, if it is recognised wrongly."),
+]
+Jobs = Annotated[int | None, Option("--jobs", min=1, metavar="N", help="Cores to use; by default all.")]
+Scheduler = Annotated[
+    str | None,
+    Option("--scheduler", metavar="ADDRESS", help="Share the corpus among a Dask cluster's workers."),
+]
+Device = Annotated[Literal["auto", "cpu", "cuda"], Option("--device", help="Where the encoder runs.")]
+
+
+def split_words(words: str) -> list[str]:
+    return [word.strip() for word in words.replace("、", ",").replace("，", ",").split(",") if word.strip()]

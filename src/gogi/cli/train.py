@@ -1,0 +1,63 @@
+"""gogi train"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from gogi.cli import options
+from gogi.cli.terminal import notify
+
+
+def train(
+    output: Annotated[
+        Path, Option("-o", "--output", metavar="MODEL", help="The folder to save the model in.")
+    ],
+    dictionary: options.DictionaryFile = None,
+    labels: options.Labels = None,
+    corpus: options.Corpus = None,
+    words: options.Words = "",
+    language: options.Language = None,
+    method: Annotated[
+        Literal["auto", "maxent", "mhle", "cluster"], Option(help="The best we have, or a paper's method.")
+    ] = "auto",
+    encoder: options.EncoderName = None,
+    key: options.Key = None,
+    thesaurus: Annotated[
+        Path | None, Option(metavar="FILE", help="Bunrui Goi Hyou codes, for --method cluster.")
+    ] = None,
+    seed: options.Seed = 0,
+    encoding: options.Encoding = None,
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """Train a tagger from a dictionary, labels and a raw corpus. A dictionary or labels alone will do."""
+    from gogi.formats.atomic import protect_inputs
+    from gogi.model import training
+    from gogi.model.folder import check_replaceable
+
+    check_replaceable(output)
+    protect_inputs(output, [dictionary, key, thesaurus, *(labels or ()), *(corpus or ())])
+    tagger = training.train(
+        dictionary=dictionary,
+        labels=labels or (),
+        corpus=corpus or (),
+        words=options.split_words(words),
+        language=language,
+        method=method,
+        encoder=encoder,
+        key=key,
+        thesaurus=thesaurus,
+        seed=seed,
+        encoding=encoding,
+        device=device,
+        jobs=jobs,
+        scheduler=scheduler,
+    )
+    tagger.save(output)
+    senses = sum(len(entry.senses) for entry in tagger.dictionary.values())
+    counts = ", ".join(f"{count:,} {kind}" for kind, count in tagger.manifest.settings["instances"].items())
+    notify(
+        f"Saved {output}: {senses:,} senses of {len(tagger.dictionary):,} words; instances: {counts or 'none'}"
+    )

@@ -1,0 +1,81 @@
+"""Everything that is known of one word, analysed and encoded, for a method to learn from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from gogi import progress
+from gogi.dictionary import Dictionary, Entry
+from gogi.features.encoder import Encoder, Mention
+from gogi.features.window import window_features
+from gogi.instance import Instance
+from gogi.learn.arrays import Floats, Integers
+from gogi.text.analyser import Analyser, Target
+from gogi.text.targets import targets_of
+
+
+class Source(IntEnum):
+    """Where an instance came from."""
+
+    LABEL = 0
+    EXAMPLE = 1
+    EXPANDED = 2
+    UNLABELLED = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Material:
+    """One word's instances, a row each.
+
+    `answers` shares one unit among each row's right senses, and is zero for an unlabelled row.
+    `vectors` holds the target's and the context's vector, in the shape [rows, 2, width], and
+    `definitions` the same for each sense's headword and definition; without an encoder the width is 0.
+    """
+
+    entry: Entry
+    sources: Integers
+    answers: Floats
+    targets: list[Target]
+    features: list[list[str]]
+    vectors: Floats
+    definitions: Floats
+
+
+def gather(
+    instances: dict[str, list[tuple[Source, Instance]]],
+    dictionary: Dictionary,
+    analyser: Analyser,
+    encoder: Encoder | None,
+) -> Iterator[Material]:
+    """Yield the material of each word in turn, so that memory holds one word's at a time."""
+    with progress.task("Learning", len(instances)) as advance:
+        for word, rows in instances.items():
+            entry = dictionary[word]
+            targets = targets_of([instance for _, instance in rows], analyser, dictionary)
+            answers = np.array([[s.id in each.senses for s in entry.senses] for _, each in rows], np.float32)
+            answers = answers.reshape(len(rows), len(entry.senses))
+            with progress.watch(None):
+                vectors = vectors_of([t.mention for t in targets] + definitions_of(entry), encoder)
+            yield Material(
+                entry=entry,
+                sources=np.array([source for source, _ in rows], np.intp),
+                answers=answers / np.maximum(answers.sum(1, keepdims=True), 1),
+                targets=targets,
+                features=[window_features(target) for target in targets],
+                vectors=vectors[: len(rows)],
+                definitions=vectors[len(rows) :],
+            )
+            advance(1)
+
+
+def definitions_of(entry: Entry) -> list[Mention]:
+    """Return each sense's definition as a context for its headword."""
+    headword = (entry.forms or entry.readings)[0].replace("_", " ")
+    return [(f"{headword}: {sense.definition}", 0, len(headword)) for sense in entry.senses]
+
+
+def vectors_of(mentions: Sequence[Mention], encoder: Encoder | None) -> Floats:
+    """Return the vector of each span and of its context, in the shape [mentions, 2, width]."""
+    return np.stack(encoder.encode(mentions), 1) if encoder else np.zeros((len(mentions), 2, 0), np.float32)
