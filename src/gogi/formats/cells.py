@@ -8,7 +8,7 @@ from gogi.dictionary import Pos
 from gogi.errors import InputError
 
 # Of two headings that could stand for one column, the earlier in its list does.
-_HEADINGS = {
+HEADINGS = {
     "word": "word, words, headword, lemma, entry, 見出し語, 見出し, 単語, 語, 対象語",
     "forms": "forms, form, spellings, spelling, 表記, 語形",
     "reading": "reading, readings, 読み, よみ, 読み方",
@@ -49,10 +49,10 @@ def column_names(headings: tuple[str, ...]) -> tuple[str, ...]:
         re.sub(r"[\s_\-\ufeff]+", " ", unicodedata.normalize("NFKC", h).lower()).strip() for h in headings
     ]
     names: dict[str, str] = {}
-    for name, spellings in _HEADINGS.items():
+    for name, spellings in HEADINGS.items():
         if heading := next((h for h in spellings.split(", ") if h in plain and h not in names), None):
             names[heading] = name
-    return tuple(names.get(heading, f"{heading} 2" if heading in _HEADINGS else heading) for heading in plain)
+    return tuple(names.get(heading, f"{heading} 2" if heading in HEADINGS else heading) for heading in plain)
 
 
 def split_list(cell: str) -> tuple[str, ...]:
@@ -64,7 +64,9 @@ def parse_pos(name: str, origin: str) -> Pos | None:
     """Return the part of speech with this name or usual abbreviation, or None for no name."""
     key = unicodedata.normalize("NFKC", name).lower().strip(" .")
     if key and (key := re.split(r"[-.,( ]", key)[0]) not in _POS:
-        raise InputError(f"{name!r} is no part of speech; use noun, verb, adjective, adverb or other", origin)
+        raise InputError(
+            f"{name!r:.40} is no part of speech; use noun, verb, adjective, adverb or other", origin
+        )
     return _POS.get(key)
 
 

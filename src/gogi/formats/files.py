@@ -9,7 +9,6 @@ import zipfile
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import IO, NoReturn
 
@@ -42,7 +41,7 @@ class File:
     ) -> None:
         self.name, self.meter, self.encoding, self.parts = name, meter, encoding, parts
         self.head = stream.peek()
-        self.used = False
+        self.used = self.piped = False
         self._stream = stream
 
     @property
@@ -155,8 +154,10 @@ class File:
                 yield names[member], min(tops) if len(tops) == 1 else None, stream
 
     def _tarred(self) -> Iterator[_Member]:
-        self.used = True
-        with intact(self.name), tarfile.open(fileobj=self._stream, mode="r|", errors="replace") as archive:
+        content = self.seekable if self.piped else self._stream
+        if self.piped:
+            content.seek(0)
+        with intact(self.name), tarfile.open(fileobj=content, mode="r|", errors="replace") as archive:
             for member in archive:
                 if member.isfile() and (stream := archive.extractfile(member)):
                     yield member.name, stem(self.name), stream
@@ -196,9 +197,15 @@ def open_one(path: StrPath, encoding: str | None = None) -> Iterator[File]:
     with closing(walk(path, encoding)) as files:
         if (file := next(files, None)) is None:
             raise InputError("there is no file in it; check the path", str(path))
-        if file.parts and os.fspath(path) != "-" and sum(1 for _ in islice(walk(path), 2)) > 1:
-            raise InputError(f"it holds several files; name one, such as {file.name}", str(path))
-        yield file
+        fault = None
+        try:
+            yield file
+        except InputError as error:
+            fault = error  # A README among other files has faults that are beside the point.
+        if other := next(files, None):
+            raise InputError(f"it holds several files; name one, such as {other.name}", str(path))
+        if fault:
+            raise fault
 
 
 @contextmanager
@@ -232,7 +239,7 @@ def stem(name: StrPath) -> str:
     return Path(re.sub(r"\.(gz|bz2|xz)$", "", os.fspath(name))).stem
 
 
-_unread_pipes: dict[object, tuple[File, ExitStack]] = {}
+_pipes: dict[object, tuple[File, ExitStack]] = {}
 
 
 @contextmanager
@@ -240,7 +247,7 @@ def _opened(path: Path, encoding: str | None, advance: Advance | None) -> Iterat
     """Open a file. A pipe that was only looked at is kept, so that opening it again finds it whole."""
     name = str(path)
     pipe = sys.stdin.buffer if name == "-" else None if path.is_file() else path
-    file, stack = _unread_pipes.pop(pipe, (None, ExitStack()))
+    file, stack = _pipes.pop(pipe, (None, ExitStack()))
     with stack:
         if file is None:
             try:
@@ -249,14 +256,16 @@ def _opened(path: Path, encoding: str | None, advance: Advance | None) -> Iterat
                 _refuse(error)
             meter = Meter(name)
             file = File(unpacked(stream, name, meter, member=False), name, meter, encoding)
-        file.meter.advance, file.encoding = advance, encoding
-        if advance:
-            advance(file.meter.packed)
         try:
+            if file.used:
+                raise InputError("standard input can be read only once; save it to a file and give that")
+            file.meter.advance, file.encoding, file.piped = advance, encoding, pipe is not None
+            if advance:
+                advance(file.meter.packed)
             yield file
         finally:
-            if pipe and not file.used:
-                _unread_pipes[pipe] = file, stack.pop_all()
+            if name == "-" or (file.piped and not file.used):
+                _pipes[pipe] = file, stack.pop_all()
 
 
 def _holder(path: StrPath) -> Path:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -47,21 +48,17 @@ def read_instances(
 
 def holds_instances(path: StrPath, *, encoding: str | None = None) -> bool:
     """Tell instances from a raw corpus. A folder or archive is judged by its first file that is no README."""
-    verdicts = []
-    for file in walk(path, encoding):
-        if not file.parts:
-            verdicts.append(_reader(file) is not None)  # Going on to the end leaves a pipe unread.
-        elif Path(file.name).suffix not in ("", ".md"):
-            return _reader(file) is not None
-    return any(verdicts)
+    with closing(walk(path, encoding)) as files:
+        file = next((f for f in files if not f.parts or Path(f.name).suffix not in ("", ".md")), None)
+        return file is not None and _reader(file) is not None
 
 
 def _read(path: StrPath, encoding: str | None) -> Iterator[Instance]:
     found = False
     for file in walk(path, encoding):
         reader = _reader(file)
-        if reader is None and not file.parts:  # Reading it as the likeliest format says what is missing.
-            reader = _read_json if first_object(file) is not None or not file.head.strip() else _read_table
+        if reader is None and not file.parts:
+            reader = _likeliest(file)
         if reader:
             found = True
             yield from reader(file)
@@ -80,6 +77,17 @@ def _reader(file: File) -> Reader | None:
         return read_indices
     row = first_row(file, ("text",))
     return _read_table if row and (_is_instance(dict(row.cells)) or unmark(row.get("text"))[1]) else None
+
+
+def _likeliest(file: File) -> Reader:
+    """Return the reader whose error will say best what a file lacks."""
+    if root_of(file):
+        raise InputError(
+            "this XML has no instances; give Senseval's, SemEval's, SemCor's or Raganato's", file.name
+        )
+    return (
+        _read_json if not file.head.strip() or re.search(r"(?m)^[ \[]{0,9}\{", file.opening) else _read_table
+    )
 
 
 def _is_instance(data: dict[str, object]) -> bool:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 import orjson
@@ -13,13 +14,16 @@ from gogi.formats.cells import column_names, parse_pos, split_list, unmark, utf8
 from gogi.formats.files import File
 from gogi.instance import Instance
 
+_DECODER = json.JSONDecoder(strict=False)
+_NEXT_OBJECT = re.compile(r"[^\s,\[\]]")
+
 
 def first_object(file: File) -> dict[str, Any] | None:
     """Return the first object by column name, or None if this is not JSON; the file stays unread."""
     if not (match := re.match(r'\s*(?:\[\s*)?(?=\{\s*")', file.opening)):
         return None
     try:
-        return _by_column(json.JSONDecoder().raw_decode(file.opening, match.end())[0])
+        return _by_column(_DECODER.raw_decode(file.opening, match.end())[0])
     except (ValueError, RecursionError):  # Longer than the opening, or damaged, as reading it will say.
         return _by_column(dict.fromkeys(re.findall(r'[{,]\s*"(\w+)"\s*:', file.opening.partition("}")[0])))
 
@@ -28,7 +32,7 @@ def read_objects(file: File) -> Iterator[tuple[int, dict[str, Any]]]:
     """Yield each object by column name, with its line. Indented objects, or an array of them, do as well."""
     if re.match(r"\s*(\[|\{\s*[\r\n])", file.opening):
         text, end, line = file.text(), 0, 1
-        while start := re.compile(r"[^\s,\[\]]").search(text, end):
+        while start := _NEXT_OBJECT.search(text, end):
             line += text.count("\n", end, start.start())
             value, end = _decode(text, start.start(), file, line)
             yield line, value
@@ -144,12 +148,10 @@ def name_of(value: object, field: str, origin: str) -> str:
 
 
 def _offset(data: Mapping[str, Any], name: str, origin: str) -> int:
-    if not (match := re.fullmatch(r"(-?\d{1,12})(?:[.,]00?)?", str(data.get(name)).strip())):
-        raise InputError(f"`{name}` is {data.get(name)!r:.40}; give a whole number of characters", origin)
-    return int(match[1])
-
-
-_DECODER = json.JSONDecoder(strict=False)
+    with suppress(ValueError):  # Spreadsheets and pandas write 14.0, or 14,0.
+        if (number := float(re.sub(",0?0$", "", str(data.get(name))))).is_integer():
+            return int(number)
+    raise InputError(f"`{name}` is {data.get(name)!r:.40}; give a whole number of characters", origin)
 
 
 def _decode(text: str, start: int, file: File, line: int) -> tuple[dict[str, Any], int]:

@@ -1,6 +1,7 @@
 """The dictionary table: a row a sense."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from gogi.dictionary import Entry, Example, Sense
 from gogi.errors import InputError
@@ -10,30 +11,36 @@ from gogi.formats.table import Row, read_table
 
 
 def read_sense_table(file: File) -> Iterator[Entry]:
-    """Yield the entries of a table. A row with no word, as merged cells leave, belongs to the word above."""
+    """Yield the entries of a table.
+
+    As merged cells leave them, a row with no word belongs to the word above, and a row with only
+    examples to the sense above.
+    """
     rows: dict[str, list[Row]] = {}
-    word = pos = ""
+    above = Row("", {})
     for row in read_table(file, ("word", "sense")):
-        pos = row.get("pos") or ("" if row.get("word") else pos)
-        word = row.get("word") or word
-        if not word or not row.get("sense"):
-            raise InputError(
-                f"this row has no `{'sense' if word else 'word'}`; fill it in or delete the row", row.origin
-            )
-        rows.setdefault(word, []).append(Row(row.origin, row.cells | {"pos": pos}))
+        if not row.get("word"):
+            only_examples = row.get("examples") and not row.get("definition")
+            inherited = ("word", "pos", "sense") if only_examples else ("word", "pos")
+            row.cells.update({column: row.get(column) or above.get(column) for column in inherited})
+        if missing := next((column for column in ("word", "sense") if not row.get(column)), None):
+            raise InputError(f"this row has no `{missing}`; fill it in or delete the row", row.origin)
+        rows.setdefault(row.get("word"), []).append(above := row)
     for word, group in rows.items():
-        senses: dict[str, Sense] = {}
-        for row in group:
-            if (name := row.get("sense")) in senses:
-                raise InputError(
-                    f"{word} already has a sense {name!r}; rename one or merge the rows", row.origin
-                )
-            examples = tuple(map(_example, split_list(row.get("examples"))))
-            senses[name] = Sense(
-                word, name, parse_pos(row.get("pos"), row.origin), row.get("definition"), examples
-            )
         forms, readings = (split_list("|".join(row.get(c) for row in group)) for c in ("forms", "reading"))
-        yield Entry(word, forms or (word,), tuple(senses.values()), readings)
+        yield Entry(word, forms or (word,), _senses(word, group), readings)
+
+
+def _senses(word: str, rows: list[Row]) -> tuple[Sense, ...]:
+    senses: dict[str, Sense] = {}
+    for row in rows:
+        name, pos, definition = row.get("sense"), parse_pos(row.get("pos"), row.origin), row.get("definition")
+        sense = senses.get(name) or Sense(word, name, pos, definition)
+        if pos not in (None, sense.pos) or definition not in ("", sense.definition):
+            raise InputError(f"{word} already has another sense {name!r}; rename one of them", row.origin)
+        examples = sense.examples + tuple(map(_example, split_list(row.get("examples"))))
+        senses[name] = replace(sense, examples=tuple(dict.fromkeys(examples)))
+    return tuple(senses.values())
 
 
 def _example(marked: str) -> Example:

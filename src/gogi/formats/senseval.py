@@ -10,7 +10,7 @@ from gogi.formats.markup import Element, attribute, elements
 from gogi.instance import Instance
 
 _POS: dict[str, Pos] = {"n": "noun", "v": "verb", "a": "adjective", "j": "adjective", "r": "adverb"}
-_EXAMPLE = re.compile(r"""(?:^|(?<=[\s;:.]))(['"])(?=\S)(.+?)\1(?=\s*(?:[;.,?!)'"-]|$))""")
+_EXAMPLE = re.compile(r"""(?:^|(?<=[\s;:.]))(['"])(?=\S)(.{1,500}?)\1(?=\s*(?:[;.,?!)'"-]|$))""")
 
 
 def read_lexical_sample(file: File) -> Iterator[Instance]:

@@ -4,15 +4,14 @@ import csv
 import datetime
 import io
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gogi.errors import InputError
 from gogi.formats.atomic import atomic_write
-from gogi.formats.cells import column_names, utf8
+from gogi.formats.cells import HEADINGS, column_names, utf8
 from gogi.formats.files import File, StrPath
 from gogi.formats.streams import HEAD, LONGEST_LINE
 from gogi.formats.workbook import Cell, read_workbook, write_workbook
@@ -55,9 +54,9 @@ def first_row(file: File, required: Sequence[str]) -> Row | None:
     try:
         if file.is_document:
             return next(read_table(file, required), None)
-        if (delimiter := _delimiter(file.opening, required)) is None:
+        if (dialect := _dialect(file.opening, required)) is None:
             return None
-        rows = enumerate(csv.reader(io.StringIO(file.opening, newline=""), delimiter=delimiter), 1)
+        rows = enumerate(csv.reader(io.StringIO(file.opening, newline=""), **dialect), 1)
         return next(_below_header(f"{file.name}, line", rows, required) or iter(()), None)
     except (InputError, csv.Error):
         return None
@@ -92,7 +91,7 @@ def _below_header(place: str, rows: _Rows, required: Sequence[str]) -> Iterator[
     for number, headings in islice(rows, _DEEPEST_HEADER):
         names = _names(headings)
         if set(required) <= set(names):
-            if twin := next((name for name, count in Counter(names).items() if name and count > 1), None):
+            if twin := next((name for name in HEADINGS if names.count(name) > 1), None):
                 raise InputError(f"two columns are called `{twin}`; rename one", f"{place} {number}")
             # Tables joined end to end repeat their header.
             filled = (
@@ -116,19 +115,26 @@ def _row(origin: str, names: Sequence[str], cells: Sequence[object]) -> Row:
     return Row(origin, texts)
 
 
-def _delimiter(text: str, required: Sequence[str]) -> str | None:
+def _dialect(text: str, required: Sequence[str]) -> dict[str, Any] | None:
+    """Return how the header separates its cells, as the options of `csv.reader`."""
     for line in islice(io.StringIO(text[:HEAD], newline=""), _DEEPEST_HEADER):
         if fitting := [d for d in ",\t;|" if set(required) <= set(_names(line.replace('"', "").split(d)))]:
-            return max(fitting, key=line.count)
+            delimiter = max(fitting, key=line.count)
+            return {
+                "delimiter": delimiter,
+                "skipinitialspace": 0 < line.count(delimiter) == line.count(f"{delimiter} "),
+            }
     return None
 
 
 def _delimited(file: File, required: Sequence[str]) -> _Rows:
     text = file.text()
-    if (delimiter := _delimiter(text, required)) is None:
+    if not text.strip():
+        raise InputError("it is empty; add a header row and the data", file.name)
+    if (dialect := _dialect(text, required)) is None:
         return iter(())
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+    reader = csv.reader(io.StringIO(text, newline=""), strict=True, **dialect)
     rows: list[tuple[int, Sequence[object]]] = []
     line = 1
     try:
@@ -136,7 +142,7 @@ def _delimited(file: File, required: Sequence[str]) -> _Rows:
             rows.append((line, [c[1:] if c.startswith("'") and _FORMULA.match(c) else c for c in cells]))
             line = reader.line_num + 1
     except csv.Error:
-        if delimiter != "\t":
+        if dialect["delimiter"] != "\t":
             raise InputError(
                 "a quote is unpaired; double those inside a quoted cell", file.at(line)
             ) from None

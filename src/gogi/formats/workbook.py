@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from gogi.errors import InputError
 from gogi.formats.atomic import atomic_write
@@ -19,7 +20,7 @@ _FILLED = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)["'][^<>]*
 
 
 def read_workbook(file: File) -> dict[str, Sequence[Sequence[object]]]:
-    """Return the rows of each visible sheet, by title."""
+    """Return the rows of each visible sheet, by title. A merged cell's value is in each of its rows."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     if file.head.startswith(b"PK"):
@@ -30,7 +31,7 @@ def read_workbook(file: File) -> dict[str, Sequence[Sequence[object]]]:
         titles = [
             sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
         ]
-        return {title: workbook.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in titles}
+        return {title: _rows(workbook.get_sheet_by_name(title, load_merged_cells=True)) for title in titles}
     except (CalamineError, OSError) as error:
         raise InputError(f"this is no readable workbook ({error}); save it as xlsx", file.name) from None
 
@@ -63,6 +64,14 @@ def write_workbook(
             sheet.autofit(600)
     with atomic_write(path) as file:
         file.write(content.getvalue())
+
+
+def _rows(sheet: Any) -> list[list[object]]:
+    rows: list[list[object]] = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
+    return rows
 
 
 def _check(file: File) -> None:

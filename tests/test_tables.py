@@ -1,0 +1,166 @@
+"""Dictionary tables and instance tables, as spreadsheets save them."""
+
+import datetime
+import zipfile
+
+import pytest
+import xlsxwriter
+
+from gogi.dictionary import Entry, Example, Sense
+from gogi.errors import InputError
+from gogi.formats.dictionaries import read_entries
+from gogi.formats.files import open_one
+from gogi.formats.instances import holds_instances, read_instances
+from gogi.formats.table import read_table, write_table
+from gogi.instance import Instance
+
+CLEAN = """word,forms,reading,pos,sense,definition,examples
+かける,かける|掛ける,かける,verb,1,電話する,電話を[かける]|国際電話を―
+かける,かける|掛ける,かける,verb,2,つるす,絵を[掛ける]
+NA,,,noun,null,,
+"""
+ENTRIES = [
+    Entry(
+        "かける",
+        ("かける", "掛ける"),
+        (
+            Sense(
+                "かける", "1", "verb", "電話する", (Example("電話をかける", (3, 6)), Example("国際電話を―"))
+            ),
+            Sense("かける", "2", "verb", "つるす", (Example("絵を掛ける", (2, 5)),)),
+        ),
+        ("かける",),
+    ),
+    Entry("NA", ("NA",), (Sense("NA", "null", "noun"),)),
+]
+HEADER = CLEAN.partition("\n")[0]
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(text, encoding="utf-8"):
+        (tmp_path / "table").write_bytes(text.encode(encoding))
+        return tmp_path / "table"
+
+    return save
+
+
+def workbook(path, *sheets):
+    with xlsxwriter.Workbook(path, {"default_date_format": "d-mmm"}) as book:
+        for rows in sheets:
+            sheet = book.add_worksheet()
+            for y, row in rows.items():
+                sheet.write_row(y, 1, row)
+    return path
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", ", "),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", ",,\n,,,,\n\n"),
+        "語義の一覧,,\n\n" + CLEAN,
+        CLEAN.replace(HEADER, HEADER.title()),
+        CLEAN.replace(HEADER, "見出し語,表記,読み,品詞,語義,語釈,用例"),
+        CLEAN.replace(HEADER, "見出し語,表記,読み,品詞,語義番号,語義,用例"),
+        CLEAN.translate(str.maketrans("[]|", "［］｜")),
+        CLEAN.replace("かける,かける|掛ける,かける,verb,2", ",,,,2"),
+        CLEAN.replace("電話を[かける]|国際電話を―", '"電話を[かける]\n国際電話を―"'),
+        CLEAN.replace("|国際", "\n,,,,,,国際"),
+        CLEAN.replace("verb", "動詞").replace("noun", "N."),
+        CLEAN.replace("NA,", f"{HEADER}\nNA,"),
+    ],
+)
+def test_variants_read_as_the_clean_table(save, text):
+    assert list(read_entries(save(text))) == ENTRIES
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])
+def test_excel_encodings(save, encoding):
+    assert list(read_entries(save(CLEAN, encoding))) == ENTRIES
+
+
+def test_a_workbook_with_notes_a_title_and_numbers(tmp_path):
+    rows = {y: line.split(",") for y, line in enumerate(CLEAN.splitlines(), 2)} | {0: ["My senses"]}
+    rows[3][4], rows[4][4] = 1, 2
+    assert list(read_entries(workbook(tmp_path / "a.xlsx", {0: ["Notes"]}, rows))) == ENTRIES
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ({1: ["bank", datetime.date(2020, 1, 2)]}, "row 2: `sense` became the date"),
+        ({1_000_000: [None] * 9000 + ["stray"]}, "spans over 20,000,000 cells"),
+    ],
+)
+def test_bad_workbooks(tmp_path, rows, message):
+    with pytest.raises(InputError, match=message):
+        list(read_entries(workbook(tmp_path / "a.xlsx", {0: ["word", "sense"]} | rows)))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "it is empty"),
+        ("word,sense\n", "no entries"),
+        ("word,notes\nbank,x\n", "no header row names `word` and `sense`"),
+        ("word,sense,sense\n", "line 1: two columns"),
+        ("word,sense\nbank,\n", "line 2: this row has no `sense`"),
+        ("word,sense,definition\nbank,1,shore\nbank,1,firm\n", "line 3: bank already has another sense '1'"),
+        ("word,sense,pos\nbank,1,thing\n", "line 2: 'thing' is no part of speech"),
+        ("word,sense,definition\nbank,1,land, by a river\n", "line 2: this row has more cells"),
+        ('word,sense\n"a\nb",1\nbank,"1\nbank,2\n', "line 4: a quote is unpaired"),
+    ],
+)
+def test_bad_tables_name_the_line(save, text, message):
+    with pytest.raises(InputError, match=message):
+        list(read_entries(save(text)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'word,text,start,end,senses\nbank,"""No,"" said the bank.",15.0,19,money|firm\n',
+        'Word\tSentence\tSense\nbank\t"No," said the [bank].\tmoney|firm\n',
+    ],
+)
+def test_instance_tables(save, text):
+    path = save(text)
+    assert holds_instances(path)
+    [instance] = read_instances(path)
+    assert instance == Instance(
+        word="bank", text='"No," said the bank.', start=15, end=19, senses=("money", "firm")
+    )
+    assert instance.origin == f"{path}, line 2"
+
+
+def test_a_merged_sense_labels_each_of_its_rows(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["text", "a [bank]", "the [bank]", "no [bank]"])
+        sheet.write("B1", "sense")
+        sheet.merge_range("B2:B3", "shore")
+    assert [i.senses for i in read_instances(tmp_path / "a.xlsx")] == [("shore",), ("shore",), ()]
+
+
+def test_two_pairs_of_brackets_are_ambiguous(save):
+    with pytest.raises(InputError, match="line 2: the text marks 2 words"):
+        list(read_instances(save("text\nthe [bank] [sic]\n")))
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.xlsx"])
+def test_text_stays_text(tmp_path, name):
+    cells = ["=SUM(A1)", "+1", "-", "@home", "'=quoted", "'tis", "007", "1-2", "a\nb", "<r>x</r>", "_x000D_"]
+    write_table(tmp_path / name, ["text"], [[cell] for cell in cells])
+    with open_one(tmp_path / name) as file:
+        assert [row.cells["text"] for row in read_table(file, ["text"])] == cells
+    if name == "a.xlsx":
+        with zipfile.ZipFile(tmp_path / name) as archive:
+            assert b"<f>" not in archive.read("xl/worksheets/sheet1.xml")
+    else:
+        assert b"\n'=SUM(A1)" in (tmp_path / name).read_bytes()
