@@ -151,6 +151,12 @@ def test_tatoeba(save):
     ]
 
 
+def test_one_long_line_of_xml_keeps_its_references(save, monkeypatch):
+    path = save(LEXICAL_SAMPLE.replace("\n", " ").replace("R&D", "&eacute;&amp;" * 100))
+    monkeypatch.setattr(markup, "_PIECE", 101)
+    assert next(read_instances(path)).text.startswith("“" + "é&" * 100 + "”")
+
+
 def test_entities_are_neither_fetched_nor_expanded(save):
     secret = save("secret", "secret.txt").as_uri()
     laughs = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))

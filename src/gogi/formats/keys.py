@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from gogi.errors import InputError
 from gogi.formats.files import File, StrPath, open_one
+from gogi.formats.iwanami import at_layer
 from gogi.formats.jsonl import first_object, name_of, read_objects, senses_of
 from gogi.formats.markup import root_of
 from gogi.formats.table import first_row, read_table
@@ -18,14 +19,19 @@ _WEIGHTED = re.compile(r"(.+)/([0-9]{0,9}\.?[0-9]{1,30}(?:[eE]-[0-9]{1,3})?)")
 _SPECIAL = re.compile(r"[\s\x00-\x1f|,\ufeff]|^[#{\[<]|!(?=!)|/(?=[0-9.eE-]+$)|%(?=[0-9A-Fa-f]{2})")
 
 
-def read_key(path: StrPath, *, ids: Container[str] = (), encoding: str | None = None) -> Key:
+def read_key(
+    path: StrPath, *, ids: Container[str] = (), layer: int | None = None, encoding: str | None = None
+) -> Key:
     """Read lines of ``[word] id sense[/weight]...``, or the `id` and senses of JSON Lines or a table.
 
-    Known `ids` settle whether the lines open with a word, where the file alone leaves it open.
+    Known `ids` settle whether the lines open with a word, where the file alone leaves it open. Iwanami's
+    sense ids are cut to `layer`, if one is given.
     """
     key: Key = {}
     with open_one(path, encoding) as file:
         for origin, name, senses in _answers(file, ids):
+            if layer is not None:
+                senses = _merged(senses, layer)
             if key.setdefault(name, senses) != senses:
                 raise InputError(f"instance {name} is answered twice; give each instance its own id", origin)
     return key
@@ -43,6 +49,13 @@ def escape(field: str) -> str:
     ('river%20bank', 'bank%1:17:01::', '24/7%1:28:00::')
     """
     return _SPECIAL.sub(lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode()), field)
+
+
+def _merged(senses: Mapping[str, float], layer: int) -> dict[str, float]:
+    merged: dict[str, float] = {}
+    for sense, weight in senses.items():
+        merged[at_layer(sense, layer)] = merged.get(at_layer(sense, layer), 0.0) + weight
+    return merged
 
 
 def _answers(file: File, ids: Container[str]) -> Iterator[_Answer]:

@@ -11,9 +11,10 @@ from gogi.formats.files import File
 Element = Any
 """An element of lxml, which has no annotations."""
 
-LARGEST_ELEMENT = 16 << 20
+LARGEST_ELEMENT = 4 << 20
 """Characters of one entry, instance or sentence."""
 
+_PIECE = 1 << 19
 _PROLOGUE = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->)*+<(?:!DOCTYPE\s+)?([\w:.-]+)", re.DOTALL)
 _AMPERSAND = re.compile(
     r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)(?:([\w.-]{1,40});)?|(<!\[CDATA\[.*?(?:\]\]>|\Z))",
@@ -40,7 +41,7 @@ def elements(file: File, *tags: str, entity: Callable[[str], str] = character) -
     from lxml import etree
 
     def replace(match: re.Match[str]) -> str:
-        return match[2] or "".join(f"&#{ord(c)};" for c in (entity(match[1]) if match[1] else "&"))
+        return "".join(f"&#{ord(c)};" for c in entity(match[1])) if match[1] else match[2] or "&amp;"
 
     parser = etree.XMLPullParser(
         tag=tags,
@@ -53,7 +54,7 @@ def elements(file: File, *tags: str, entity: Callable[[str], str] = character) -
     )
     held = 0
     try:
-        for number, block in enumerate(file.blocks()):
+        for number, block in enumerate(_pieces(file)):
             if not number:  # The declaration names an encoding that the text is no longer in.
                 block = re.sub(r"^(\s*)<\?xml [^>]*>", r"\1", block)
             parser.feed((_AMPERSAND.sub(replace, block) if "&" in block else block).encode())
@@ -70,7 +71,7 @@ def elements(file: File, *tags: str, entity: Callable[[str], str] = character) -
                 )
         parser.close()
     except etree.XMLSyntaxError as error:
-        cause = " ".join(re.sub(r", line \d+, column \d+", "", error.msg).split())
+        cause = " ".join(re.sub(r", line \d+, column \d+", "", error.msg).split())[:120]
         raise InputError(f"this is not well-formed XML ({cause}); mend it", file.at(error.lineno)) from None
 
 
@@ -79,3 +80,15 @@ def attribute(element: Element, name: str, file: File) -> str:
     if not (value := element.get(name, "").strip()):
         raise InputError(f"<{element.tag}> has no `{name}`; add it", file.at(element.sourceline))
     return str(value)
+
+
+def _pieces(file: File) -> Iterator[str]:
+    """Yield the text in pieces that stay small however long the lines are, and cut no reference."""
+    for block in file.blocks():
+        start = 0
+        while len(block) - start > _PIECE:
+            reference = block.rfind("&", start + _PIECE - 50, start + _PIECE)
+            end = reference if reference >= 0 else start + _PIECE
+            yield block[start:end]
+            start = end
+        yield block[start:]
