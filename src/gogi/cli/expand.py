@@ -66,7 +66,8 @@ def expand(
     added = {"none": [], "all": list(found.expanded), "unmatched": found.barren()}[examples]
     write_instances(sentences + added, output or sys.stdout.buffer)
     senses = sum(len(entry.senses) for entry in entries.values())
+    shown = len({(sentence.word, sentence.senses) for sentence in sentences})
     notify(
         f"{len(sentences):,} sentences match {len(found.expanded) - len(found.barren()):,} of "
-        f"{len(found.expanded):,} examples, and show {len({(s.word, s.senses) for s in sentences}):,} of {senses:,} senses"
+        f"{len(found.expanded):,} examples, and show {shown:,} of {senses:,} senses"
     )

@@ -23,9 +23,11 @@ def train(
     ] = "auto",
     encoder: options.EncoderName = None,
     key: options.Key = None,
-    thesaurus: Annotated[
-        Path | None, Option(metavar="FILE", help="Bunrui Goi Hyou codes, for --method cluster.")
-    ] = None,
+    thesaurus: options.Thesaurus = None,
+    parser: options.Parser = None,
+    classifier: Annotated[
+        Literal["maxent", "svm", "naive-bayes"], Option(help="The learner of --method cluster.")
+    ] = "maxent",
     seed: options.Seed = 0,
     encoding: options.Encoding = None,
     device: options.Device = "auto",
@@ -49,6 +51,8 @@ def train(
         encoder=encoder,
         key=key,
         thesaurus=thesaurus,
+        parser=parser,
+        classifier=classifier,
         seed=seed,
         encoding=encoding,
         device=device,
@@ -59,5 +63,5 @@ def train(
     senses = sum(len(entry.senses) for entry in tagger.dictionary.values())
     counts = ", ".join(f"{count:,} {kind}" for kind, count in tagger.manifest.settings["instances"].items())
     notify(
-        f"Saved {output}: {senses:,} senses of {len(tagger.dictionary):,} words; instances: {counts or 'none'}"
+        f"Saved {output}: {senses:,} senses of {len(tagger.dictionary):,} words ({counts or 'no instances'})"
     )

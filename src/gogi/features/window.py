@@ -1,5 +1,10 @@
 """Fujita and Fujino's features (section 4.1.1): the words around a target, its sentence and its genre."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
+from gogi.learn.arrays import Matrix
 from gogi.text.analyser import Target, Token
 
 _BOUNDARY = Token(0, 0, "", "", "other", "", ())
@@ -35,3 +40,16 @@ def window_features(target: Target) -> list[str]:
     if target.genre:
         features.append(f"genre={target.genre}")
     return features
+
+
+def binary_matrix(rows: Sequence[Sequence[str]]) -> tuple[dict[str, int], Matrix]:
+    """Number the features as they come, and return them with a sparse matrix of which row has which."""
+    from scipy import sparse
+
+    features: dict[str, int] = {}
+    columns = [features.setdefault(name, len(features)) for row in rows for name in row]
+    ends = np.cumsum([0, *map(len, rows)])
+    shape = len(rows), len(features)
+    return features, sparse.csr_array(
+        (np.ones(len(columns), np.float32), np.array(columns, np.intp), ends), shape
+    )

@@ -16,7 +16,7 @@ from gogi.features.window import window_features
 from gogi.learn.arrays import Floats, softmax, unit
 from gogi.learn.novelty import Novelty
 from gogi.model.folder import Manifest
-from gogi.model.material import vectors_of
+from gogi.model.material import Material, Source, vectors_of
 from gogi.model.scorer import Scores
 from gogi.text.analyser import Target
 
@@ -63,6 +63,16 @@ def views(features: Sequence[Sequence[str]], vectors: Floats) -> list[Floats]:
     return [*(vectors.swapaxes(0, 1) if vectors.shape[2] else ()), hashed(features)]
 
 
+def novelty_of(material: Material) -> Novelty | None:
+    """Return the novelty detector of a word, if it has any instance of a sense."""
+    known = material.sources != Source.UNLABELLED
+    if not known.any():
+        return None
+    seen = views(material.features, material.vectors)
+    senses = material.answers[known].argmax(1)
+    return Novelty.fit([view[known] for view in seen], senses, [view[~known] for view in seen])
+
+
 @dataclass(frozen=True)
 class Classifiers:
     """Scores each target with its word's classifier."""
@@ -81,11 +91,11 @@ class Classifiers:
         verdicts: list[dict[str, tuple[Floats, float]]] = [{} for _ in targets]
         for word, numbers in uses.items():
             classifier, seen = self.words[word], ([features[n] for n in numbers], vectors[numbers])
-            novelties = classifier.novelty(views(*seen)) if classifier.novelty else np.full(len(numbers), 0.5)
-            for number, logits, novelty in zip(
-                numbers, classifier.logits(*seen), novelties.tolist(), strict=True
-            ):
-                verdicts[number][word] = logits, novelty
+            logits = classifier.logits(*seen)
+            # With no instance to compare a use with, doubt is the only sign that nothing fits.
+            novelties = classifier.novelty(views(*seen)) if classifier.novelty else 1 - softmax(logits).max(1)
+            for number, row, novelty in zip(numbers, logits, novelties.tolist(), strict=True):
+                verdicts[number][word] = row, novelty
         return [self._scores(target, verdict) for target, verdict in zip(targets, verdicts, strict=True)]
 
     def _scores(self, target: Target, verdict: dict[str, tuple[Floats, float]]) -> Scores:

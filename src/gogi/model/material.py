@@ -11,7 +11,7 @@ from gogi.dictionary import Dictionary, Entry
 from gogi.features.encoder import Encoder, Mention
 from gogi.features.window import window_features
 from gogi.instance import Instance
-from gogi.learn.arrays import Floats, Integers
+from gogi.learn.arrays import Floats, Integers, Mask
 from gogi.text.analyser import Analyser, Target
 from gogi.text.targets import targets_of
 
@@ -41,6 +41,15 @@ class Material:
     features: list[list[str]]
     vectors: Floats
     definitions: Floats
+
+    def defined(self) -> Mask:
+        """Tell which senses have a definition."""
+        return np.array([bool(sense.definition) for sense in self.entry.senses])
+
+    def centre(self) -> Floats:
+        """Return the mean of the word's vectors. What all its uses share tells no senses apart."""
+        vectors = np.concatenate([self.vectors, self.definitions[self.defined()]])
+        return np.asarray(vectors.sum(0) / max(len(vectors), 1))
 
 
 def gather(
