@@ -80,6 +80,11 @@ def test_json_lines_with_only_text_are_a_corpus(tmp_path):
     ]
 
 
+def test_prose_is_not_taken_for_a_table(tmp_path):
+    (tmp_path / "a").write_text("A study\n\nContext\nAs others [1] found.\n")
+    assert not holds_instances(tmp_path / "a")
+
+
 @pytest.mark.parametrize(
     ("unit", "ending"),
     [

@@ -75,6 +75,12 @@ def test_a_failed_build_leaves_nothing_that_passes_for_whole(cache):
     assert cached("thing", fail).read_text() == "whole"
 
 
+def test_a_folder_and_a_file_can_replace_each_other():
+    cached("thing", lambda path: path.write_text("file"))
+    assert cached("thing", lambda path: path.mkdir(), rebuild=True).is_dir()
+    assert cached("thing", lambda path: path.write_text("again"), rebuild=True).read_text() == "again"
+
+
 def test_of_several_processes_one_builds():
     script = """if True:
         import os, time

@@ -75,8 +75,11 @@ def _reader(file: File) -> Reader | None:
         return next((reader for sign, reader in _XML_READERS.items() if re.search(sign, file.opening)), None)
     if is_index(file):
         return read_indices
-    row = first_row(file, ("text",))
-    return _read_table if row and (_is_instance(dict(row.cells)) or unmark(row.get("text"))[1]) else None
+    if (row := first_row(file, ("text",))) is None:
+        return None
+    # Prose may have a heading such as "Context" above a bracket, but hardly on its first line.
+    marked = (file.is_document or row.origin == file.at(2)) and unmark(row.get("text"))[1]
+    return _read_table if marked or _is_instance(dict(row.cells)) else None
 
 
 def _likeliest(file: File) -> Reader:

@@ -57,7 +57,9 @@ class Meter:
 def unpacked(stream: IO[bytes], name: str, meter: Meter, *, member: bool) -> io.BufferedReader:
     """Return the content of a file or an archive's `member`, whose first `peek` shows `HEAD` bytes."""
     count = meter.unpack if member else meter.take
-    outer = io.BufferedReader(_Counted(stream, name, count, not member and stream.seekable()), HEAD)
+    outer: io.BufferedReader = io.BufferedReader(
+        _Counted(stream, name, count, not member and stream.seekable()), HEAD
+    )
     for magic, decompress in _DECOMPRESSORS.items():
         if re.match(magic, outer.peek()):
             return io.BufferedReader(_Counted(decompress(outer), name, meter.unpack, False), HEAD)

@@ -35,7 +35,7 @@ def cached(name: str, build: Callable[[Path], object], *, rebuild: bool = False)
                 try:
                     build(partial)
                     _flush(partial)
-                    if target.is_dir():
+                    if target.exists() and (target.is_dir() or partial.is_dir()):  # Only files swap at once.
                         _remove(target.replace(target.with_name(f".{target.name}.{os.urandom(4).hex()}.old")))
                     partial.replace(target)
                 finally:
