@@ -9,6 +9,7 @@ from gogi.cli.download import download
 from gogi.cli.evaluate import evaluate
 from gogi.cli.expand import expand
 from gogi.cli.info import info
+from gogi.cli.reproduce import reproduce
 from gogi.cli.score import score
 from gogi.cli.tag import tag
 from gogi.cli.terminal import fail, reporting
@@ -22,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (tag, train, evaluate, score, expand, download, info):
+for command in (tag, train, evaluate, score, expand, reproduce, download, info):
     app.command()(command)
 
 

@@ -25,6 +25,14 @@ EncoderName = Annotated[
     str | None, Option("--encoder", metavar="NAME", help="A name on Hugging Face, a folder, fast, or none.")
 ]
 Key = Annotated[Path | None, Option("--key", metavar="FILE", help="A key file with the instances' senses.")]
+Thesaurus = Annotated[
+    Path | None,
+    Option("--thesaurus", metavar="FILE", help="Bunrui Goi Hyou, for the clustering paper's features."),
+]
+Parser = Annotated[
+    str | None,
+    Option("--parser", metavar="NAME", help="A spaCy pipeline, for the clustering paper's dependencies."),
+]
 Seed = Annotated[
     int, Option("--seed", min=0, max=2**32 - 1, metavar="N", help="The seed of all random choices.")
 ]

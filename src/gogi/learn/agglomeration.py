@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClusterMixin
 
-from gogi.learn.arrays import Floats, Integers, Matrix, dense, unit_rows
+from gogi.learn.arrays import Floats, Integers, Matrix, dense, nearest, unit_rows
 from gogi.learn.seeds import Seeds
 
 Centroid = Literal["damped", "fixed", "mean"]
@@ -56,8 +56,7 @@ class SeededClustering(ClusterMixin, BaseEstimator):
 
     def predict(self, X: Matrix) -> Integers:
         """Return each row's most similar cluster, or -1 where none reaches the threshold."""
-        similarity = dense(unit_rows(X) @ self.centroids_.T)
-        return np.where(similarity.max(1) >= self.threshold, similarity.argmax(1), -1)
+        return nearest(X, self.centroids_, self.threshold)
 
 
 def agglomerate(X: Matrix, seeds: Seeds | None = None, *, centroid: Centroid = "damped") -> Merges:

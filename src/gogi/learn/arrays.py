@@ -31,6 +31,12 @@ def unit_rows(matrix: Matrix) -> Matrix:
     return matrix.multiply(1 / np.maximum(lengths, 1e-12)).tocsr()
 
 
+def nearest(matrix: Matrix, centroids: Matrix, threshold: float) -> Integers:
+    """Return the unit centroid of greatest cosine with each row, or -1 where none reaches the threshold."""
+    cosines = dense(unit_rows(matrix) @ centroids.T)
+    return np.where(cosines.max(1) >= threshold, cosines.argmax(1), -1)
+
+
 def softmax(scores: Floats, axis: int = -1) -> Floats:
     """Turn scores into probabilities along an axis."""
     odds: Floats = np.exp(scores - scores.max(axis, keepdims=True))

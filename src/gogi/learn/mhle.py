@@ -17,7 +17,6 @@ from gogi.learn.arrays import Floats, Integers, Mask, Matrix, dense, log_softmax
 from gogi.learn.maxent import encode_classes
 
 BETAS = (0.5, 1.0, 2.0, 5.0, 10.0)
-ALPHAS = (0.001, 0.01)
 
 _RULED_OUT = -60.0  # a log probability that is nil, yet leaves single precision no denormal numbers
 _MOMENTUM = 0.8
@@ -88,13 +87,14 @@ def tune(
     *,
     original: Mask | None = None,
     betas: Sequence[float] = BETAS,
-    alphas: Sequence[float] = ALPHAS,
+    alphas: Sequence[float] = (),
     random_state: int = 0,
 ) -> MHLE:
     """Return an unfitted copy of `model` with the β and α that five-fold cross-validation prefers.
 
     Only the rows marked `original` are ever held out: expanded instances train every fold. Ties go to the
-    smaller β. With fewer than five original rows, or one class, `model` keeps its own values.
+    smaller β. With fewer than five original rows, or one class, `model` keeps its own values. It keeps its
+    α too unless `alphas` are given, because fifty labels choose α worse than the default does.
     """
     classes, labels = encode_classes(X, y)
     rows = np.arange(len(labels)) if original is None else np.flatnonzero(original)
@@ -103,7 +103,7 @@ def tune(
         return tuned
     held = np.zeros((5, len(labels)), bool)
     held[stratified_folds(labels[rows], 5, random_state), rows] = True
-    grid = list(product(sorted(betas), sorted(alphas, reverse=True)))
+    grid = list(product(sorted(betas), alphas or [model.alpha]))
     X, _ = _stack(X, X_unlabelled, np.float32)
     fit = _solve(clone(model).set_params(tol=max(model.tol, 1e-3)), X, labels, ~held, grid)
     right = (fit.scores.argmax(0) == labels).reshape(len(grid), 5, -1) & held

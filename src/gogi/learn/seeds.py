@@ -30,6 +30,14 @@ class Seeding:
     constraints: Constraints = "both-without-outliers"
     outlier_percentile: float = 75
 
+    @property
+    def takes_centroids(self) -> bool:
+        return self.selection.startswith("k-means")
+
+    @property
+    def drops_outliers(self) -> bool:
+        return self.constraints == "both-without-outliers" and not self.takes_centroids
+
 
 class Seeds(NamedTuple):
     """A row for each seed. Those of one `group` are must-linked, and `apart` marks cannot-linked pairs.
@@ -88,13 +96,12 @@ class SeedPool:
             shares = [(np.flatnonzero(self._labels == sense), n) for sense, n in enumerate(seats) if n]
         mix = np.vstack([self._select(rows, min(n, len(rows)), seeding.selection, rng) for rows, n in shares])
 
-        centroids = seeding.selection.startswith("k-means")
-        constraints = "cannot-link" if centroids else seeding.constraints
-        if constraints == "both-without-outliers":
+        constraints = "cannot-link" if seeding.takes_centroids else seeding.constraints
+        if seeding.drops_outliers:
             mix = mix[self._inliers(mix.argmax(1), seeding.outlier_percentile)]
         labels = (mix @ self._of_sense).argmax(1)
         groups = np.arange(len(mix)) if constraints == "cannot-link" else labels
-        kinds = groups if centroids else labels
+        kinds = groups if seeding.takes_centroids else labels
         apart = (kinds[:, None] != kinds) & (constraints != "must-link")
         vectors = (sparse.csr_array(mix) if sparse.issparse(self._X) else mix) @ self._X
         return Seeds(vectors, self._classes[labels], groups, apart, mix)

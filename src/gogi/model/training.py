@@ -17,6 +17,7 @@ from gogi.features.encoder import Encoder, Hardware, load_encoder
 from gogi.formats.corpus import corpus_size, read_corpus
 from gogi.formats.files import StrPath
 from gogi.instance import Instance
+from gogi.learn.linear import Classifier
 from gogi.model.auto import fit_auto
 from gogi.model.classifiers import Classifiers
 from gogi.model.folder import READY, Manifest
@@ -58,6 +59,8 @@ def train(
     encoder: StrPath | None = None,
     key: StrPath | None = None,
     thesaurus: StrPath | None = None,
+    parser: str | None = None,
+    classifier: Classifier = "maxent",
     seed: int = 0,
     encoding: str | None = None,
     device: str = "auto",
@@ -83,9 +86,18 @@ def train(
     scorer: Scorer
     with threadpool_limits(1, "blas"):  # the matrices are small
         if method == "cluster":
-            from gogi.model.clustered import fit_clustered
+            from gogi.model.cluster_training import fit_clustered
 
-            scorer = fit_clustered(materials, senses, analyser, model, thesaurus=thesaurus, seed=seed)
+            scorer = fit_clustered(
+                materials,
+                senses,
+                analyser,
+                model,
+                thesaurus=thesaurus,
+                parser=parser,
+                classifier=classifier,
+                seed=seed,
+            )
         else:
             fit = fit_auto if method == "auto" else partial(fit_published, hybrid=method == "mhle", seed=seed)
             scorer = Classifiers(
