@@ -6,10 +6,12 @@ far as its source deserves. The fit has a closed form and nothing in it is tuned
 constants are shared by all words of both languages, and were fitted by likelihood on development data.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from gogi.features.window import binary_matrix
-from gogi.learn.arrays import Floats, Integers, unit
+from gogi.learn.arrays import Floats, Integers, Matrix, unit
 from gogi.model.classifiers import Classifier, embed, novelty_of
 from gogi.model.material import Material, Source
 
@@ -18,7 +20,7 @@ _VECTORS = np.array([0.46, 0.48], np.float32)
 _FEATURES = {"surf": 0.053, "lemm": 0.053, "tag": 0.038, "pos": 0.038, "word": 0.004}
 _OTHER_FEATURES = 0.013
 _CONSTANT = 0.03
-_NOISE = np.array([0.27, 1.1, 3.8], np.float32)  # of a label, an example and an expanded sentence
+_NOISE = np.array([0.27, 1.1, 3.8, 0.27], np.float32)  # by source
 # How much the target's and the context's vector (rows) agree with a definition's headword and whole.
 _DEFINITION = np.array([[0.09, 0.48], [0.0, 0.14]], np.float32)
 # From regression scores to calibrated log odds.
@@ -29,22 +31,30 @@ _HALF_TRUST = 6.4  # labels at which the dictionary's order counts half
 _MOST_ROWS = 6000
 
 
+class _Design(NamedTuple):
+    """Some rows as two matrices, and the prior variance of the weight on each column."""
+
+    features: dict[str, int]
+    centre: Floats
+    sparse: Matrix
+    sparse_variance: Floats
+    dense: Floats
+    dense_variance: Floats
+
+    def kernel(self) -> Floats:
+        kernel: Floats = (self.dense * self.dense_variance) @ self.dense.T + _CONSTANT
+        kernel += ((self.sparse * self.sparse_variance) @ self.sparse.T).toarray()
+        return kernel
+
+
 def fit_auto(material: Material) -> Classifier:
     """Fit one word from whatever it has: labels, examples, expanded sentences, or only definitions."""
     rows = _rows(material)
     sources, answers = material.sources[rows], material.answers[rows]
-    centre = material.centre()
-    features, sparse = binary_matrix([material.features[row] for row in rows])
-    dense = embed(material.vectors[rows], centre)
-    dense_variance = np.repeat(_VECTORS, centre.shape[1])
-    sparse_variance = np.array([_variance(name) for name in features], np.float32)
-
-    prior = _definitions(material)
-    kernel = (
-        (dense * dense_variance) @ dense.T + ((sparse * sparse_variance) @ sparse.T).toarray() + _CONSTANT
-    )
+    design, prior = _design(material, rows), _definitions(material)
+    kernel = design.kernel()
     kernel[np.diag_indices(len(rows))] += _NOISE[sources]
-    dual = np.linalg.solve(kernel, answers - dense @ prior)
+    dual = np.linalg.solve(kernel, answers - design.dense @ prior)
     dual -= dual.mean(1, keepdims=True)  # what all senses share decides nothing
 
     senses = answers.shape[1]
@@ -54,13 +64,28 @@ def fit_auto(material: Material) -> Classifier:
     bias = _BY_LABELS * np.log(labels + 0.5) + by_dictionary / (1 + labels.sum() / _HALF_TRUST)
     sharpness = _SHARPNESS * senses**_SHARPNESS_GROWTH
     return Classifier(
-        features=features,
+        features=design.features,
         bias=(sharpness * _CONSTANT * dual.sum(0) + bias).astype(np.float32),
-        sparse=sharpness * sparse_variance[:, None] * (sparse.T @ dual),
+        sparse=sharpness * design.sparse_variance[:, None] * (design.sparse.T @ dual),
         generative=np.zeros((0, senses), np.float32),
-        centre=centre,
-        dense=sharpness * (prior + dense_variance[:, None] * (dense.T @ dual)),
+        centre=design.centre,
+        dense=sharpness * (prior + design.dense_variance[:, None] * (design.dense.T @ dual)),
         novelty=novelty_of(material),
+    )
+
+
+def covariance(material: Material, rows: Integers) -> tuple[Floats, Floats]:
+    """Return the prior covariance of these rows' scores, and the noise of each, were it labelled."""
+    return _design(material, rows).kernel(), _NOISE[material.sources[rows]]
+
+
+def _design(material: Material, rows: Integers) -> _Design:
+    centre = material.centre()
+    features, sparse = binary_matrix([material.features[row] for row in rows])
+    variances = [_FEATURES.get(name[:4].rstrip("+-"), _OTHER_FEATURES) for name in features]
+    dense = embed(material.vectors[rows], centre)
+    return _Design(
+        features, centre, sparse, np.array(variances, np.float32), dense, np.repeat(_VECTORS, centre.shape[1])
     )
 
 
@@ -72,10 +97,6 @@ def _rows(material: Material) -> Integers:
     answers = material.answers[rows] > 0
     place_in_sense = (answers.cumsum(0) * answers).max(1)
     return np.sort(rows[np.argsort(place_in_sense, kind="stable")[:_MOST_ROWS]])
-
-
-def _variance(feature: str) -> float:
-    return _FEATURES.get(feature[:4].rstrip("+-"), _OTHER_FEATURES)
 
 
 def _definitions(material: Material) -> Floats:

@@ -1,7 +1,7 @@
 """Everything that is known of one word, analysed and encoded, for a method to learn from."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
@@ -14,6 +14,8 @@ from gogi.instance import Instance
 from gogi.learn.arrays import Floats, Integers, Mask
 from gogi.text.analyser import Analyser, Target
 from gogi.text.targets import targets_of
+
+_TOGETHER = 1500  # rows, enough to fill the encoder's batches with texts of like length
 
 
 class Source(IntEnum):
@@ -42,6 +44,17 @@ class Material:
     vectors: Floats
     definitions: Floats
 
+    def take(self, rows: Integers) -> "Material":
+        """Return the material of these rows alone."""
+        return replace(
+            self,
+            sources=self.sources[rows],
+            answers=self.answers[rows],
+            targets=[self.targets[row] for row in rows],
+            features=[self.features[row] for row in rows],
+            vectors=self.vectors[rows],
+        )
+
     def defined(self) -> Mask:
         """Tell which senses have a definition."""
         return np.array([bool(sense.definition) for sense in self.entry.senses])
@@ -58,25 +71,48 @@ def gather(
     analyser: Analyser,
     encoder: Encoder | None,
 ) -> Iterator[Material]:
-    """Yield the material of each word in turn, so that memory holds one word's at a time."""
+    """Yield the material of each word in turn. Memory holds only the few words that are encoded together."""
     with progress.task("Learning", len(instances)) as advance:
-        for word, rows in instances.items():
-            entry = dictionary[word]
-            targets = targets_of([instance for _, instance in rows], analyser, dictionary)
-            answers = np.array([[s.id in each.senses for s in entry.senses] for _, each in rows], np.float32)
-            answers = answers.reshape(len(rows), len(entry.senses))
-            with progress.watch(None):
-                vectors = vectors_of([t.mention for t in targets] + definitions_of(entry), encoder)
-            yield Material(
-                entry=entry,
-                sources=np.array([source for source, _ in rows], np.intp),
-                answers=answers / np.maximum(answers.sum(1, keepdims=True), 1),
-                targets=targets,
-                features=[window_features(target) for target in targets],
-                vectors=vectors[: len(rows)],
-                definitions=vectors[len(rows) :],
+        for words in _groups(instances):
+            targets = targets_of(
+                [each for word in words for _, each in instances[word]], analyser, dictionary
             )
-            advance(1)
+            glosses = [mention for word in words for mention in definitions_of(dictionary[word])]
+            with progress.watch(None):
+                vectors = vectors_of([target.mention for target in targets] + glosses, encoder)
+            row, gloss = 0, len(targets)
+            for word in words:
+                entry, rows = dictionary[word], instances[word]
+                own = slice(row, row := row + len(rows))
+                yield Material(
+                    entry=entry,
+                    sources=np.array([source for source, _ in rows], np.intp),
+                    answers=answers_of(entry, [instance for _, instance in rows]),
+                    targets=targets[own],
+                    features=[window_features(target) for target in targets[own]],
+                    vectors=vectors[own],
+                    definitions=vectors[gloss : (gloss := gloss + len(entry.senses))],
+                )
+                advance(1)
+
+
+def _groups(instances: dict[str, list[tuple[Source, Instance]]]) -> Iterator[list[str]]:
+    words, size = [], 0
+    for word, rows in instances.items():
+        words.append(word)
+        size += len(rows) + 3
+        if size >= _TOGETHER:
+            yield words
+            words, size = [], 0
+    if words:
+        yield words
+
+
+def answers_of(entry: Entry, instances: Sequence[Instance]) -> Floats:
+    """Return each instance's share in each of the entry's senses."""
+    right = [[sense.id in instance.senses for sense in entry.senses] for instance in instances]
+    answers = np.array(right, np.float32).reshape(len(instances), len(entry.senses))
+    return np.asarray(answers / np.maximum(answers.sum(1, keepdims=True), 1))
 
 
 def definitions_of(entry: Entry) -> list[Mention]:

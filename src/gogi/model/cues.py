@@ -1,0 +1,91 @@
+"""What a Japanese dictionary's own marks say of a use, before its context is looked at.
+
+A cue is a name, such as ``uk/kana``: the sense is "usually written in kana", and here it is. The ready
+model holds a weight for each, and a dictionary without such marks simply has few cues.
+"""
+
+from typing import NamedTuple
+
+from gogi.dictionary import Entry, Sense, fold
+from gogi.text.analyser import Target
+from gogi.text.japanese import hiragana, is_kana, readings_of
+
+
+class Use(NamedTuple):
+    """All that the cues see of a target. `key` is its dictionary form, and `kind` its part of speech."""
+
+    key: str
+    reading: str
+    kind: str
+    conjugation: str
+    phrase: bool
+    after_te: bool
+
+    @classmethod
+    def of(cls, target: Target) -> "Use":
+        tokens, first, last = target.tokens, target.first, target.last
+        if first == last:
+            return cls("", "", "", "", False, False)
+        token, inner = tokens[last - 1], tokens[first : last - 1]
+        levels = token.tag.split("-")
+        return cls(
+            "".join([fold(each.surface) for each in inner]) + token.variants[0][0],
+            "".join([each.reading for each in inner]) + token.reading,
+            "-".join(levels[: 3 if levels[0] in ("名詞", "接尾辞") else 2 if levels[0] != "助動詞" else 1]),
+            levels[2] if levels[0] == "動詞" else "",
+            bool(inner),
+            first > 0 and tokens[first - 1].tag.startswith("助詞-接続助詞"),
+        )
+
+    @property
+    def name(self) -> str:
+        """The name under which the ready model has counted what this use turned out to be."""
+        return f"{self.key}/{self.reading}"
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether these tokens may spell an entry by chance, as 今日 and は spell a greeting."""
+        return self.phrase and (is_kana(self.key) or self.kind.startswith(("助詞", "助動詞")))
+
+
+def sense_cues(use: Use, sense: Sense) -> list[str]:
+    script = "kana" if is_kana(use.key) else "kanji"
+    cues = [f"{sense.pos}/{use.kind}", *(f"{tag}/{use.kind}" for tag in sense.tags), *sense.tags]
+    cues += [f"uk/{script}"] * ("uk" in sense.tags)
+    cues += [f"{tag}/after te" for tag in sense.tags if use.after_te and tag.startswith("aux")]
+    cues += ["has example"] * bool(sense.examples)
+    if restricted := {fold(form) for form in sense.forms if is_kana(form) == (script == "kana")}:
+        cues.append("own form" if use.key in restricted else "other form")
+    return cues
+
+
+def entry_cues(use: Use, entry: Entry, senses: list[Sense]) -> list[str]:
+    """Return the cues that this use is of this entry, of which `senses` are candidates."""
+    script = "kana" if is_kana(use.key) else "kanji"
+    shape = f"{script} phrase" if use.phrase else script
+    forms, tags = [fold(form) for form in entry.forms], senses[0].tags
+    place = forms.index(use.key) if use.key in forms else None
+    cues = [
+        f"read {use.reading in readings_of(entry)}",
+        f"common {bool(entry.common)}",
+        f"common form {use.key in map(fold, entry.common)}",
+        f"form {min(place, 2) if place is not None else 'none' if forms else 'only kana'}",
+        f"uk {'uk' in tags}",
+        f"senses {min(len(entry.senses), 4)}",
+        f"examples {any(sense.examples for sense in senses)}",
+    ]
+    cues = [f"{cue}/{shape}" for cue in cues]
+    kinds = dict.fromkeys(tag for sense in senses for tag in sense.tags)
+    cues += [f"entry {tag}/{use.conjugation or use.kind}" for tag in kinds]
+    return cues + [f"entry {tag}" for tag in tags]
+
+
+def chance_cues(use: Use) -> list[str]:
+    """Return the cues that a doubtful use is no entry at all."""
+    return ["chance", f"chance/{use.kind}", f"chance/{min(len(use.key), 6)}"]
+
+
+def reading_of(use: Use, entry: Entry) -> str | None:
+    """Return the entry's reading that the analyser agrees with, or else its first."""
+    agreed = (reading for reading in entry.readings if hiragana(reading) == use.reading)
+    return next(agreed, entry.readings[0] if entry.readings else None)

@@ -1,0 +1,111 @@
+"""What the ready Japanese model has learned about JMdict, kept so that it fits any edition.
+
+JMdict keeps its entry numbers and renumbers its senses. So a learned sense is known by hashes of the
+words of its definition, and is matched anew to the senses of the edition in use.
+"""
+
+import gzip
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+from zlib import crc32
+
+import numpy as np
+import orjson
+from safetensors.numpy import load_file, save
+
+from gogi.dictionary import Entry
+from gogi.learn.arrays import Floats
+from gogi.model.classifiers import Classifier
+
+_TABLES, _ARRAYS = "lore.json.gz", "lore.safetensors"
+_WORD = re.compile(r"\w\w+")
+_EMPTY_WORDS = frozenset(["to", "of", "the", "an", "in", "on", "for", "with", "or", "and", "be", "etc", "one", "as", "up", "esp", "something", "someone"])
+_ALIKE = 0.2  # the least share of words in common between two editions of a definition
+_FEATURES = 150  # the most that a classifier keeps
+
+
+def fingerprint(definition: str) -> list[int]:
+    """Return short hashes of a definition's words."""
+    words = set(_WORD.findall(definition.lower()))
+    return sorted({crc32(word.encode()) & 0xFFFF for word in words - _EMPTY_WORDS or words})
+
+
+def correspondence(learned: Sequence[Sequence[int]], entry: Entry) -> Floats | None:
+    """Return how each learned sense's probability is shared among the entry's senses, or None if few match."""
+    current = [set(fingerprint(sense.definition)) for sense in entry.senses]
+    alike = np.array(
+        [[len(new.intersection(old)) / max(len(new.union(old)), 1) for new in current] for old in learned]
+    )
+    matched = alike.max(1) >= _ALIKE
+    if matched.mean() < 0.5:
+        return None
+    shares = ((alike == alike.max(1, keepdims=True)) & matched[:, None]).astype(np.float32)
+    # A sense that was reworded past recognition is most likely one of those that nothing else matches.
+    shares[~matched] = ~shares.any(0)
+    return np.asarray(shares / np.maximum(shares.sum(1, keepdims=True), 1))
+
+
+@dataclass(frozen=True)
+class Lore:
+    """`weights` weighs the cues, and `counts` says how often a use turned out to be each entry, or none.
+
+    `classifiers` has one for the senses of an entry, under its number, and one for the entries that share
+    a spelling, under that and a slash. Each is its classes, its features, and the first of its rows in `arrays`.
+    """
+
+    weights: dict[str, float] = field(default_factory=dict)
+    counts: dict[str, dict[str, int]] = field(default_factory=dict)
+    classifiers: dict[str, Any] = field(default_factory=dict)
+    arrays: dict[str, Any] = field(default_factory=dict)
+
+    def weigh(self, cues: Sequence[str]) -> float:
+        return sum(self.weights.get(cue, 0.0) for cue in cues)
+
+    def classifier(self, name: str) -> tuple[list[Any], Classifier] | None:
+        """Return a classifier after its classes, which are fingerprints or entry numbers."""
+        if name not in self.classifiers:
+            return None
+        classes, names, row, cell = self.classifiers[name]
+        features = {feature: number for number, feature in enumerate(names.split("\n") if names else ())}
+        rows = slice(row, row + len(classes) + 1)
+        vectors = self.arrays["vectors"][rows] * self.arrays["scales"][rows, None]
+        cells = self.arrays["sparse"][cell : cell + (len(features) + 1) * len(classes)]
+        sparse = cells.astype(np.float32).reshape(-1, len(classes))
+        centre, dense = vectors[0].reshape(2, -1), vectors[1:].T
+        return classes, Classifier(features, sparse[0], sparse[1:], sparse[:0], centre, dense, None)
+
+    @classmethod
+    def pack(
+        cls,
+        weights: dict[str, float],
+        counts: dict[str, dict[str, int]],
+        classifiers: dict[str, tuple[list[Any], Classifier]],
+    ) -> Self:
+        """Keep each classifier's strongest features, and its vectors in int8."""
+        index, vectors, cells, row, cell = {}, [], [], 0, 0
+        for name, (classes, classifier) in classifiers.items():
+            strength = np.ptp(classifier.sparse, axis=1)
+            kept = np.argsort(-strength, kind="stable")[: min(_FEATURES, (strength > 0.1).sum())]
+            names = list(classifier.features)
+            index[name] = [classes, "\n".join(names[number] for number in kept), row, cell]
+            vectors.append(np.vstack([classifier.centre.ravel(), classifier.dense.T]))
+            cells.append(np.vstack([classifier.bias, classifier.sparse[kept]]).ravel())
+            row, cell = row + len(vectors[-1]), cell + len(cells[-1])
+        stacked = np.vstack(vectors)
+        scales = (np.maximum(np.abs(stacked).max(1), 1e-8) / 127).astype(np.float32)
+        quantised = np.round(stacked / scales[:, None]).astype(np.int8)
+        arrays = {"vectors": quantised, "scales": scales, "sparse": np.concatenate(cells).astype(np.float16)}
+        return cls(weights, counts, index, arrays)
+
+    def save(self, folder: Path) -> None:
+        tables = orjson.dumps([self.weights, self.counts, self.classifiers])
+        (folder / _TABLES).write_bytes(gzip.compress(tables, mtime=0))
+        (folder / _ARRAYS).write_bytes(save(self.arrays))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        weights, counts, classifiers = orjson.loads(gzip.decompress((folder / _TABLES).read_bytes()))
+        return cls(weights, counts, classifiers, load_file(folder / _ARRAYS))

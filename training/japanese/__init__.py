@@ -1,0 +1,1 @@
+"""Rebuilds the ready Japanese models: python -m training.japanese"""

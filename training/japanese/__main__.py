@@ -1,0 +1,61 @@
+"""Rebuild the ready model `ja`. It needs no torch, and takes a few minutes on two cores."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from gogi.features.encoder import load_encoder
+from gogi.formats.instances import read_instances
+from gogi.model.auto import fit_auto
+from gogi.model.folder import READY, Manifest, writing
+from gogi.model.lore import Lore, fingerprint
+from gogi.model.training import MULTILINGUAL
+from gogi.resources.compiled import open_dictionary
+from gogi.text import load_analyser
+
+from . import homographs, senses
+from .weights import fit_weights
+
+CORPORA = ("tatoeba", "wikinews", "wikipedia", "captions")
+
+
+def held_out_sentences(data: Path) -> set[str]:
+    """Return every development and test sentence of the benchmarks."""
+    files = [file for part in ("dev", "test") for file in data.glob(f"tanaka-*/{part}.jsonl*")]
+    return {instance.text for file in files for instance in read_instances(file)}
+
+
+def build(data: Path, output: Path) -> None:
+    analyser, encoder = load_analyser("ja"), load_encoder(MULTILINGUAL)
+    dictionary = open_dictionary(max(data.glob("JMdict*.yomitan.zip")))
+    held_out = held_out_sentences(data)
+
+    found = homographs.survey(data / "tanaka/jpn_indices.tar.bz2", held_out, dictionary, analyser)
+    weights = fit_weights(list(homographs.cases(found, dictionary)))
+    classifiers = dict(homographs.classifiers(found, dictionary, analyser, encoder))
+
+    labels = list(read_instances(data / "tanaka-words/train.jsonl.gz"))
+    corpus = [data / f"raw/{name}.txt.bz2" for name in CORPORA]
+    cases, rng = [], np.random.default_rng(0)
+    for material in senses.materials(labels, corpus, held_out, dictionary, analyser, encoder):
+        classes = [fingerprint(sense.definition) for sense in material.entry.senses]
+        classifiers[material.entry.word] = classes, fit_auto(material)
+        cases += senses.cases(material, rng)
+    weights |= fit_weights(cases, variance=0.3)
+
+    manifest = Manifest(
+        language="ja", analyser=analyser.version, scorer="glosses", encoder=encoder.checkpoint
+    )
+    with writing(output, manifest) as folder:
+        Lore.pack(weights, homographs.counts_by_name(found), classifiers).save(folder)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--output", type=Path, default=READY / "ja")
+    arguments = parser.parse_args()
+    with threadpool_limits(1, "blas"):
+        build(arguments.data / "ja", arguments.output)

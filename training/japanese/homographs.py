@@ -1,0 +1,118 @@
+"""Which entry a spelling stands for, learned from Tatoeba's word indices."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from gogi.dictionary import Dictionary, Entry, MemoryDictionary, Sense
+from gogi.features.encoder import Encoder
+from gogi.formats.files import open_one
+from gogi.formats.tatoeba import IndexedWord, read_indexed_sentences
+from gogi.instance import Instance
+from gogi.model.auto import fit_auto
+from gogi.model.classifiers import Classifier
+from gogi.model.cues import Use, chance_cues, entry_cues
+from gogi.model.material import Source, gather
+from gogi.text.analyser import Analyser, Target
+
+from .weights import Case
+
+_FEWEST, _MOST = 3, 40  # sentences of an entry, for a classifier
+
+
+@dataclass
+class Survey:
+    """What each use turned out to be (an entry, or "" for a chance match), with some sentences of each."""
+
+    counts: dict[Use, Counter[str]]
+    candidates: dict[Use, tuple[Sense, ...]]
+    sentences: dict[str, dict[str, list[Instance]]]
+
+
+def survey(indices: Path, held_out: set[str], dictionary: Dictionary, analyser: Analyser) -> Survey:
+    """Find the dictionary's words in the indexed sentences, and look up what each really is."""
+    found = Survey(defaultdict(Counter), {}, defaultdict(lambda: defaultdict(list)))
+    with open_one(indices) as file:
+        indexed = [
+            (text, words) for _, _, text, words in read_indexed_sentences(file) if text not in held_out
+        ]
+    random.Random(0).shuffle(indexed)
+    for text, words in indexed:
+        for target in analyser.find(text, analyser.tokenize([text])[0], dictionary, everything=True):
+            use = Use.of(target)
+            word = _outcome(target, words, dictionary)
+            if word is None or (not word and not use.doubtful):
+                continue
+            found.counts[use][word] += 1
+            found.candidates[use] = target.senses
+            if word and len(sample := found.sentences[use.key][word]) < _MOST:
+                sample.append(
+                    Instance(word=use.key, text=text, start=target.start, end=target.end, senses=(word,))
+                )
+    return found
+
+
+def _outcome(target: Target, words: list[IndexedWord], dictionary: Dictionary) -> str | None:
+    """Return the candidate that the index names, "" if it has other words there, or None if it is unclear."""
+    there = [word for word in words if word.start < target.mention[2] and word.end > target.start]
+    entries = [dictionary[word] for word in dict.fromkeys(sense.word for sense in target.senses)]
+    for word in there:
+        named = [
+            entry
+            for entry in entries
+            if word.headword in entry.forms + entry.readings
+            and word.reading in (None, *entry.readings)
+            and word.entry in (None, entry.word)
+        ]
+        if len(named) > 1:  # An index names an entry by its first spelling, and adds to that only if it must.
+            named = [entry for entry in named if (entry.forms + entry.readings)[0] == word.headword]
+            named = [entry for entry in named if entry.common] or named
+            return named[0].word if len(named) == 1 else None
+        if named:
+            return named[0].word
+    return "" if there else None
+
+
+def cases(found: Survey, dictionary: Dictionary) -> Iterator[Case]:
+    """Yield a case for each kind of use. The cues serve rare words, so a common one counts little more."""
+    for use, counts in found.counts.items():
+        senses = defaultdict(list)
+        for sense in found.candidates[use]:
+            senses[sense.word].append(sense)
+        options = {word: entry_cues(use, dictionary[word], each) for word, each in senses.items()}
+        if use.doubtful:
+            options[""] = chance_cues(use)
+        if len(options) > 1:
+            right = [counts[word] / counts.total() ** 0.75 for word in options]
+            yield Case([dict.fromkeys(cues, 1.0) for cues in options.values()], right)
+
+
+def counts_by_name(found: Survey) -> dict[str, dict[str, int]]:
+    """Return the counts of the uses that leave a choice."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for use, outcomes in found.counts.items():
+        if use.doubtful or len({sense.word for sense in found.candidates[use]}) > 1:
+            counts[use.name] += outcomes
+    return {name: dict(outcomes) for name, outcomes in sorted(counts.items())}
+
+
+def classifiers(
+    found: Survey, dictionary: Dictionary, analyser: Analyser, encoder: Encoder
+) -> Iterator[tuple[str, tuple[list[str], Classifier]]]:
+    """Fit the entries of each contested spelling as if they were its senses."""
+    spellings, labels = [], {}
+    for key, samples in sorted(found.sentences.items()):
+        words = sorted((w for w in samples if len(samples[w]) >= _FEWEST), key=lambda w: -len(samples[w]))
+        if len(words) > 1:
+            senses = (Sense(key, word, None, dictionary[word].senses[0].definition) for word in words)
+            spellings.append(Entry(key, (key,), tuple(senses)))
+            labels[key] = [(Source.LABEL, instance) for word in words for instance in samples[word]]
+    for material in gather(labels, MemoryDictionary(spellings), analyser, encoder):
+        classifier = fit_auto(material)
+        # The counts hold how common each entry is, so that is taken out.
+        even = replace(classifier, bias=classifier.bias - np.log(material.answers.sum(0)))
+        yield f"{material.entry.word}/", ([sense.id for sense in material.entry.senses], even)

@@ -1,0 +1,82 @@
+"""Classifiers for the senses of the entries that have labels or examples, and the cases for the cues."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from gogi.corpus.expansion import harvest
+from gogi.dictionary import Dictionary
+from gogi.features.encoder import Encoder
+from gogi.formats.corpus import read_corpus
+from gogi.instance import Instance
+from gogi.learn.arrays import log_softmax
+from gogi.model.auto import fit_auto
+from gogi.model.cues import Use, sense_cues
+from gogi.model.material import Material, Source, gather
+from gogi.text.analyser import Analyser
+
+from .weights import Case
+
+_MOST_LABELS = 200  # of one sense
+_CASES = 12  # of one word
+_HIDDEN = 0.3
+
+
+def materials(
+    labels: Sequence[Instance],
+    corpus: Sequence[Path],
+    held_out: set[str],
+    dictionary: Dictionary,
+    analyser: Analyser,
+    encoder: Encoder,
+) -> Iterator[Material]:
+    """Yield the material of each entry that has labels, or examples of several senses."""
+    by_sense = defaultdict(list)
+    for label in random.Random(0).sample(labels, len(labels)):
+        by_sense[label.word, label.senses].append(label)
+    labelled = {word for word, _ in by_sense}
+    entries = [
+        entry
+        for entry in dictionary.values()
+        if entry.word in labelled or sum(bool(sense.examples) for sense in entry.senses) > 1
+    ]
+    exclude = held_out | {label.text for label in labels}
+    found = harvest(entries, read_corpus(corpus), "ja", per_example=3, exclude=exclude)
+    rows: dict[str, list[tuple[Source, Instance]]] = {entry.word: [] for entry in entries}
+    for source, instances in (
+        (Source.LABEL, [label for sample in by_sense.values() for label in sample[:_MOST_LABELS]]),
+        (Source.EXAMPLE, list(found.expanded)),
+        (Source.EXPANDED, found.sentences()),
+    ):
+        for instance in instances:
+            rows[instance.word or ""].append((source, instance))
+    return gather(rows, dictionary, analyser, encoder)
+
+
+def cases(material: Material, rng: np.random.Generator) -> Iterator[Case]:
+    """Yield some of a word's labels, as the tagger would meet them if it knew the word's entry alone.
+
+    Every labelled sense has an example, which is an accident of how the labels were vetted. So some senses'
+    examples are hidden, lest the cues learn that a sense without one never occurs.
+    """
+    labels = rng.permutation(np.flatnonzero(material.sources == Source.LABEL))[:_CASES]
+    if not len(labels):
+        return
+    shown = rng.random(len(material.entry.senses)) > _HIDDEN
+    rows = np.flatnonzero((material.sources == Source.EXAMPLE) & shown[material.answers.argmax(1)])
+    classifier = fit_auto(material.take(rows))
+    senses = [
+        s if show else replace(s, examples=()) for s, show in zip(material.entry.senses, shown, strict=True)
+    ]
+    asked = material.take(labels)
+    scores = log_softmax(classifier.logits(asked.features, asked.vectors))
+    for target, row, right in zip(asked.targets, scores, asked.answers, strict=True):
+        options = [
+            dict.fromkeys(sense_cues(Use.of(target), sense), 1.0) | {"definitions": score}
+            for sense, score in zip(senses, row, strict=True)
+        ]
+        yield Case(options, right / len(labels) ** 0.5)
