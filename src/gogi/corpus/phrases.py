@@ -110,9 +110,9 @@ def _inflecting(example: Target, first: int, last: int, entry: Entry, analyser: 
         if place == len(left):
             end = tokens[example.last - 1].end
             stems = {stem for key in entry.keys for stem in analyser.inflections(key, entry)}
-        elif token.pos == "verb":
+        elif token.pos in ("verb", "adjective"):
             end, lemma = token.end, fold(token.lemma)
-            stems = analyser.inflections(lemma, Entry(lemma, (lemma,), (Sense(lemma, "", "verb"),)))
+            stems = analyser.inflections(lemma, Entry(lemma, (lemma,), (Sense(lemma, "", token.pos),)))
         else:
             continue
         runs.append({text[fixed_from : token.start] + stem for stem in {*stems, text[token.start : end]}})

@@ -49,7 +49,12 @@ def load(
         labels = list(map(instance_from_json, _rows(folder / LABELS)))
     elif dictionary is not None:
         senses = open_dictionary(dictionary, encoding=encoding)
-    senses, scorer = import_module(f"gogi.model.{manifest.scorer}").load(folder, manifest, encoder, senses)
+    try:
+        senses, scorer = import_module(f"gogi.model.{manifest.scorer}").load(
+            folder, manifest, encoder, senses
+        )
+    except (FileNotFoundError, KeyError) as error:
+        raise damaged(folder, f"its manifest and its files disagree: {error}") from error
     return Tagger(manifest, senses, scorer, encoder, labels)
 
 

@@ -21,20 +21,19 @@ from gogi.learn.arrays import Floats
 from gogi.model.classifiers import Classifier
 
 _TABLES, _ARRAYS = "lore.json.gz", "lore.safetensors"
-_WORD = re.compile(r"\w\w+")
-_EMPTY_WORDS = frozenset(["to", "of", "the", "an", "in", "on", "for", "with", "or", "and", "be", "etc", "one", "as", "up", "esp", "something", "someone"])
+_WORD = re.compile(r"\b(?!(?:to|of|the|an|in|on|for|with|or|and|be|etc|esp|something|someone)\b)\w\w+")
 _ALIKE = 0.2  # the least share of words in common between two editions of a definition
 _FEATURES = 150  # the most that a classifier keeps
 
 
 def fingerprint(definition: str) -> list[int]:
     """Return short hashes of a definition's words."""
-    words = set(_WORD.findall(definition.lower()))
-    return sorted({crc32(word.encode()) & 0xFFFF for word in words - _EMPTY_WORDS or words})
+    words = _WORD.findall(definition.lower()) or [definition]
+    return sorted({crc32(word.encode()) & 0xFFFF for word in words})
 
 
 def correspondence(learned: Sequence[Sequence[int]], entry: Entry) -> Floats | None:
-    """Return how each learned sense's probability is shared among the entry's senses, or None if few match."""
+    """Return the share of each learned sense in each of the entry's senses, or None if few match."""
     current = [set(fingerprint(sense.definition)) for sense in entry.senses]
     alike = np.array(
         [[len(new.intersection(old)) / max(len(new.union(old)), 1) for new in current] for old in learned]
@@ -50,10 +49,10 @@ def correspondence(learned: Sequence[Sequence[int]], entry: Entry) -> Floats | N
 
 @dataclass(frozen=True)
 class Lore:
-    """`weights` weighs the cues, and `counts` says how often a use turned out to be each entry, or none.
+    """`weights` weighs the cues, and `counts` says how often a use was each entry, or none.
 
     `classifiers` has one for the senses of an entry, under its number, and one for the entries that share
-    a spelling, under that and a slash. Each is its classes, its features, and the first of its rows in `arrays`.
+    a spelling, under that and a slash. Each is its classes, its features, and its place in `arrays`.
     """
 
     weights: dict[str, float] = field(default_factory=dict)

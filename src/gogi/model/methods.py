@@ -1,6 +1,5 @@
 """Step 2 of Fujita and Fujino: a word's classifier by maximum entropy, or by MHLE."""
 
-
 import numpy as np
 
 from gogi.features.window import binary_matrix
@@ -26,7 +25,7 @@ def fit_published(material: Material, *, hybrid: bool, seed: int) -> Classifier:
     centre = material.centre()
     width = len(material.entry.senses)
     bias = np.full(width, _IMPOSSIBLE, np.float32)
-    bias[senses if len(rows) else 0] = 0
+    bias[senses if len(rows) else slice(None)] = 0
 
     def weights(coef: Floats | None, height: int) -> Floats:
         spread = np.zeros((height, width), np.float32)

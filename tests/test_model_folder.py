@@ -1,0 +1,93 @@
+import json
+import shutil
+
+import pytest
+
+import gogi
+from gogi import InputError, ModelError
+from gogi.model.classifiers import Classifiers
+
+TEXT = "急いで辞書を引いた。風邪を引いて、首が痛い。"
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.fixture
+def model(japanese_model, tmp_path):
+    return shutil.copytree(japanese_model, tmp_path / "model")
+
+
+@pytest.mark.parametrize("method", ["auto", "maxent", "mhle"])
+def test_the_same_seed_gives_the_same_model_and_it_reloads_whole(example, method, tmp_path):
+    for name in "ab":
+        tagger = gogi.train(**example("ja"), method=method, encoder="none", seed=3)
+        tagger.save(tmp_path / name)
+    assert contents(tmp_path / "a") == contents(tmp_path / "b")
+    loaded = gogi.load(tmp_path / "a")
+    assert loaded.tag(TEXT, top=None) == tagger.tag(TEXT, top=None)
+    assert (loaded.labels, dict(loaded.dictionary)) == (tagger.labels, dict(tagger.dictionary))
+
+
+def test_a_model_replaces_a_model(japanese, model):
+    japanese.save(model)
+    assert [path.name for path in model.parent.iterdir()] == ["model"]
+
+
+@pytest.mark.parametrize("beside_a_model", [False, True])
+def test_a_model_never_replaces_other_files(japanese, model, beside_a_model):
+    if not beside_a_model:
+        (model / "model.json").write_text("{}")
+    (model / "a-notes.txt").write_text("mine")
+    before = contents(model)
+    with pytest.raises(InputError, match=r"a-notes.txt, which is no part of a model"):
+        japanese.save(model)
+    assert contents(model) == before
+
+
+def test_a_failed_save_leaves_the_earlier_model(japanese, model, monkeypatch):
+    def full_disk(self, folder):
+        raise OSError(28, "No space left on device")
+
+    before = contents(model)
+    monkeypatch.setattr(Classifiers, "save", full_disk)
+    with pytest.raises(InputError, match="No space left"):
+        japanese.save(model)
+    assert contents(model) == before
+    assert [path.name for path in model.parent.iterdir()] == ["model"]
+
+
+@pytest.mark.parametrize("name", ["classifiers.safetensors", "labels.jsonl", "model.json"])
+def test_a_missing_or_cut_file_is_an_error(model, name):
+    (model / name).write_bytes((model / name).read_bytes()[:40])
+    with pytest.raises(ModelError, match=f"damaged.*{name}"):
+        gogi.load(model)
+    (model / name).unlink()
+    with pytest.raises(ModelError, match=r"is missing|no model here"):
+        gogi.load(model)
+
+
+def edit_manifest(model, **changes):
+    manifest = model / "model.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | changes))
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"format": 99}, "upgrade gogi"),
+        ({"scorer": "os"}, "no scorer"),
+        ({"files": {"../secret": ""}}, "damaged"),
+        ({"files": {}, "scorer": "glosses"}, "damaged"),
+    ],
+)
+def test_a_strange_manifest_is_refused(model, changes, message):
+    edit_manifest(model, **changes)
+    with pytest.raises(ModelError, match=message):
+        gogi.load(model)
+
+
+def test_a_model_opens_under_another_analyser_version(japanese, model):
+    edit_manifest(model, analyser="sudachipy 0.1")
+    assert gogi.load(model).tag(TEXT) == japanese.tag(TEXT)
