@@ -1,4 +1,5 @@
 import json
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -56,3 +57,27 @@ def run_gogi():
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def uses():
+    """Return `count` labelled uses of "bank" in each of the senses named, made from templates."""
+    templates = {
+        "shore": ("{} sat on the muddy bank of the {} river.", "slow wide cold brown deep green"),
+        "lender": ("{} asked a savings bank for one {} loan.", "small cheap new large quick second"),
+        "row": ("{} wired each switch bank to its {} panel.", "main front spare grey upper rear"),
+    }
+    names = ["Ann", "Bob", "Cora", "Dan", "Eve", "Finn", "Gus", "Hal"]
+
+    def make(*senses, count=12, seed=0):
+        instances = []
+        for sense in senses:
+            template, adjectives = templates[sense]
+            texts = [template.format(name, adjective) for name in names for adjective in adjectives.split()]
+            random.Random(sense).shuffle(texts)
+            for number, text in enumerate(texts[12 * seed :][:count]):
+                place = {"text": text, "start": text.index("bank"), "end": text.index("bank") + 4}
+                instances.append(gogi.Instance(id=f"{sense}{number}", word="bank", senses=(sense,), **place))
+        return instances
+
+    return make

@@ -5,6 +5,8 @@ import sys
 
 import typer
 
+from gogi.cli.cluster import cluster
+from gogi.cli.discover import discover
 from gogi.cli.download import download
 from gogi.cli.evaluate import evaluate
 from gogi.cli.expand import expand
@@ -23,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (tag, train, evaluate, score, expand, reproduce, download, info):
+for command in (tag, train, evaluate, score, expand, cluster, discover, reproduce, download, info):
     app.command()(command)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from gogi.corpus.expansion import Harvest, harvest
 from gogi.experiments.evaluation import BANDS, entropy_band
 from gogi.experiments.study import Study, Table, Word, percent
-from gogi.features.window import window_features
+from gogi.features.window import binary_matrix, window_features
 from gogi.formats.cells import mark
 from gogi.formats.corpus import read_corpus
 from gogi.formats.files import StrPath, files_under
@@ -20,7 +20,6 @@ from gogi.formats.table import write_table
 from gogi.instance import Instance, Passage
 from gogi.learn.maxent import MaxEnt
 from gogi.learn.mhle import MHLE, tune
-from gogi.model.methods import binary_matrix
 
 _CAPS = (1, 5, 10, 30, 50, 100, 300)
 _EVERY = 1_000_000  # sentences an example, for the paper's "all"
@@ -207,7 +206,9 @@ def _precision(study: Study, exact: bool) -> Table:
     for match in found.sentences():
         number, offset = map(int, match.id.split(":"))
         labelled = by_text.get((match.word, labels[number].text), [])
-        verdicts += [match.senses[0] in each.senses for each in labelled if each.start <= offset < each.end]
+        verdicts += [match.senses[0] in each.senses for each in labelled if each.start <= offset < each.end][
+            :1
+        ]
     row = [str(len(verdicts)), str(sum(verdicts)), percent(verdicts)]
     title = "Precision of expansion, where a match carries a label"
     return Table("precision", title, ("Matches", "Right", "Precision, %"), [row])

@@ -1,6 +1,7 @@
 """Sugiyama and Okumura's experiments (2009): Figure 6 and Tables 2–3, by five-fold cross-validation."""
 
 import hashlib
+import operator
 from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import product
@@ -166,33 +167,27 @@ def reproduce(
 
 
 def _cross_validate(job: _Job) -> list[dict[str, Any]]:
+    folds = stratified_folds([senses[0] for senses in job.answers], _FOLDS, job.seed)
+    return [_fold(job, folds == fold) for fold in range(_FOLDS)]
+
+
+def _fold(job: _Job, held: Mask) -> dict[str, Any]:
     y = np.array([senses[0] for senses in job.answers])
-    results = []
-    for held in stratified_folds(y, _FOLDS, job.seed) == np.arange(_FOLDS)[:, None]:
-        training = [job.usages[row] for row in np.flatnonzero(~held)]
-        features = {
-            name: FeatureSpace.fit(kind, training, job.seed).transform(job.usages)
-            for name, kind in _SETS.items()
-        }
-        X = np.hstack(features["OURS"], dtype=np.float32)
-        answers = _classify(job, features, X, y[~held], held)
-        right = [job.answers[row] for row in np.flatnonzero(held)]
-        results.append(
-            {
-                "inner": _cluster(
-                    job, X[~held], y[~held], stratified_folds(y[~held], _FOLDS - 1, job.seed) == 0
-                ),
-                "outer": _cluster(job, X, y, held),
-                "single": agreement(y[held], np.zeros(held.sum()))[2:],
-                "accuracy": {
-                    name: [
-                        np.mean([a in senses for a, senses in zip(each, right, strict=True)]) for each in row
-                    ]
-                    for name, row in answers.items()
-                },
-            }
-        )
-    return results
+    training = [job.usages[row] for row in np.flatnonzero(~held)]
+    features = {
+        name: FeatureSpace.fit(kind, training, job.seed).transform(job.usages) for name, kind in _SETS.items()
+    }
+    X = np.hstack(features["OURS"], dtype=np.float32)
+    right = [job.answers[row] for row in np.flatnonzero(held)]
+    return {
+        "inner": _cluster(job, X[~held], y[~held], stratified_folds(y[~held], _FOLDS - 1, job.seed) == 0),
+        "outer": _cluster(job, X, y, held),
+        "single": agreement(y[held], np.zeros(held.sum()))[2:],
+        "accuracy": {
+            name: [np.mean(list(map(operator.contains, right, answers))) for answers in row]
+            for name, row in _classify(job, features, X, y[~held], held).items()
+        },
+    }
 
 
 def _cluster(job: _Job, X: Floats, y: Any, held: Mask) -> list[Floats]:
@@ -232,8 +227,8 @@ def _classify(
     }
     for name, plain in features.items():
         for suffix, scope, added in _ADDITIONS + (_FURTHER if name == "OURS" else []):
-            both = Features(plain.binary[order], plain.continuous[order]).plus(described[scope], added)
-            training, test = ([part[rows] for part in both] for rows in (slice(known), slice(known, None)))
+            both = plain.take(order).plus(described[scope], added)
+            training, test = both.take(slice(known)), both.take(slice(known, None))
             answers[name + suffix] = [
                 classes[Linear.fit(classifier, *training, labels).scores(*test).argmax(1)]
                 for classifier in get_args(Classifier)

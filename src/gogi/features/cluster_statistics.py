@@ -68,7 +68,9 @@ class ClusterStatistics:
         self._size = max(clusters.max(), seed_clusters.max(initial=0)) + 1
         self._senses = np.eye(labels.max() + 1)[labels]
         self._counts = {
-            cluster: _Counts([contexts[row] for row in np.flatnonzero(clusters == cluster) if cluster >= 0])
+            cluster: _Counts(
+                [contexts[row] for row in np.flatnonzero(clusters == cluster).tolist() if cluster >= 0]
+            )
             for cluster in range(-1, self._size)
         }
         self._sharing: dict[tuple[int, str], Counter[tuple[int, int]]] = defaultdict(Counter)

@@ -3,7 +3,7 @@
 The CRL, TITECH and NAIST sets approximate those systems' SENSEVAL-2 features, with a single analyser.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self
 
@@ -12,9 +12,9 @@ import numpy as np
 from gogi.dictionary import fold
 from gogi.features.cluster_statistics import Context, Statistic
 from gogi.features.dependencies import Relative, load_parser, relatives
-from gogi.features.topics import fit_topics, soft_tags
+from gogi.features.topics import Topics, counts_of
 from gogi.features.window import around
-from gogi.learn.arrays import Floats
+from gogi.learn.arrays import Floats, Integers
 from gogi.text.analyser import Analyser, Target
 
 FeatureSet = Literal["sugiyama", "crl", "titech", "naist"]
@@ -81,6 +81,9 @@ class Features(NamedTuple):
     binary: Floats
     continuous: Floats
 
+    def take(self, rows: Integers | slice) -> "Features":
+        return Features(self.binary[rows], self.continuous[rows])
+
     def plus(self, statistics: Mapping[Statistic, Floats], chosen: Sequence[Statistic]) -> "Features":
         """Return these features with some cluster statistics added."""
         return Features(
@@ -104,10 +107,10 @@ class FeatureSpace:
     @classmethod
     def fit(cls, kind: FeatureSet, usages: Sequence[Usage], random_state: int = 0) -> Self:
         names = sorted({name for usage in usages for name in usage.names[kind]})
-        words, basis = [], np.zeros((0, len(names)))
+        words: list[str] = []
+        basis: Floats = np.zeros((0, len(names)))
         if kind == "sugiyama":
-            words = sorted({word for usage in usages for word in usage.content})
-            basis = fit_topics(counts_of([usage.content for usage in usages], words), random_state)
+            words, basis = Topics.fit([usage.content for usage in usages], random_state)
         elif kind == "naist":
             rows = np.sign(counts_of([usage.names[kind] for usage in usages], names))
             rows -= rows.mean(0)
@@ -117,14 +120,5 @@ class FeatureSpace:
     def transform(self, usages: Sequence[Usage]) -> Features:
         binary = np.sign(counts_of([usage.names[self.kind] for usage in usages], self.names))
         if self.kind == "sugiyama":
-            return Features(binary, soft_tags(counts_of([u.content for u in usages], self.words), self.basis))
+            return Features(binary, Topics(self.words, self.basis).soft_tags([u.content for u in usages]))
         return Features(binary, binary @ self.basis.T)
-
-
-def counts_of(rows: Sequence[Iterable[str]], vocabulary: Sequence[str]) -> Floats:
-    """Count the items of each row that the vocabulary has."""
-    columns = {item: column for column, item in enumerate(vocabulary)}
-    counts = np.zeros((len(rows), len(columns)), np.float32)
-    for row, items in zip(counts, rows, strict=True):
-        np.add.at(row, [columns[item] for item in items if item in columns], 1)
-    return counts

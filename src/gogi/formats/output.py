@@ -8,9 +8,9 @@ import bz2
 import gzip
 import lzma
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import groupby, repeat
 from pathlib import Path
 from typing import BinaryIO, Literal
 
@@ -108,21 +108,28 @@ def render_instances(
     return utf8("".join(sentences))
 
 
-def write_instances(instances: Iterable[Instance], file: StrPath | BinaryIO) -> None:
-    """Write JSON Lines, or a table with each target in brackets if the name ends in .csv, .tsv or .xlsx."""
+def write_instances(
+    instances: Iterable[Instance], file: StrPath | BinaryIO, *, extra: Sequence[Mapping[str, Cell]] = ()
+) -> None:
+    """Write JSON Lines, or a table with each target in brackets if the name ends in .csv, .tsv or .xlsx.
+
+    `extra` holds further fields, the same ones for each instance.
+    """
+    pairs = zip(instances, extra or repeat({}), strict=bool(extra))
+    lines = (json_line({**instance_to_json(instance), **more}) for instance, more in pairs)
     if not isinstance(file, str | os.PathLike):
-        file.writelines(json_line(instance_to_json(instance)) for instance in instances)
+        file.writelines(lines)
     elif Path(file).suffix.lower() in (".csv", ".tsv", ".xlsx"):
         rows = (
-            (i.id, i.word, mark(i.text, i.start, i.end), "|".join(i.senses), i.pos, i.genre)
-            for i in instances
+            (i.id, i.word, mark(i.text, i.start, i.end), "|".join(i.senses), i.pos, i.genre, *more.values())
+            for i, more in pairs
         )
-        write_table(file, ("id", "word", "text", "senses", "pos", "genre"), rows)
+        write_table(
+            file, ("id", "word", "text", "senses", "pos", "genre", *(extra[0] if extra else ())), rows
+        )
     else:
         with atomic_write(file) as output:
-            output.write(
-                compressor(file)(b"".join(json_line(instance_to_json(instance)) for instance in instances))
-            )
+            output.write(compressor(file)(b"".join(lines)))
 
 
 def _render(format: Format, records: Sequence[Record]) -> bytes:

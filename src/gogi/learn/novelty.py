@@ -34,7 +34,7 @@ class Novelty(NamedTuple):
     @classmethod
     def fit(cls, known: Views, senses: Any, unlabelled: Views | None = None) -> Self:
         """Learn from at least one instance with its sense, and from any number of unlabelled ones."""
-        rows = _join(known)
+        rows = join(known)
         labels = np.unique(senses, return_inverse=True)[1]
         sums = np.eye(labels.max() + 1, dtype=rows.dtype)[labels].T @ rows
         # Each instance is measured against its sense's other instances, as a new one would be.
@@ -45,8 +45,8 @@ class Novelty(NamedTuple):
         constant, contrast, distance = _WITHOUT_CORPUS
         if unlabelled is not None and len(unlabelled[0]) >= _FEWEST_UNLABELLED:
             constant, contrast, distance = _WITH_CORPUS
-            centre = np.vstack([rows, _join(unlabelled)]).mean(0)
-            seen = _centred(rows, centre, known)
+            centre = np.vstack([rows, join(unlabelled)]).mean(0)
+            seen = join(known, centre)
             if len(seen) <= len(centre):
                 direction = (
                     np.linalg.solve(seen @ seen.T + _RIDGE * np.eye(len(seen)), np.ones(len(seen))) @ seen
@@ -58,19 +58,18 @@ class Novelty(NamedTuple):
 
     def __call__(self, views: Views) -> Floats:
         """Return each instance's novelty, between 0 and 1."""
-        rows = _join(views)
+        rows = join(views)
         constant, contrast, distance = self.weights
         odds = constant + distance * (1 - (rows @ self.centroids.T).max(1))
-        odds += contrast * (1 - _centred(rows, self.centre, views) @ self.direction)
+        odds += contrast * (1 - join(views, self.centre) @ self.direction)
         return np.asarray((1 + np.tanh(odds / 2)) / 2)
 
 
-def _join(views: Views) -> Floats:
-    """Set the views side by side, with equal weight, in rows of unit length."""
+def join(views: Views, centre: Floats | None = None) -> Floats:
+    """Set the views side by side, with equal weight, in rows of unit length.
+
+    Given the `centre` of such rows, each view gives its direction from there instead.
+    """
+    if centre is not None:
+        views = np.split(join(views) - centre, np.cumsum([view.shape[1] for view in views])[:-1], axis=1)
     return unit(np.hstack([unit(view) for view in views]))
-
-
-def _centred(rows: Floats, centre: Floats, views: Views) -> Floats:
-    return _join(
-        np.split(rows - centre, np.cumsum([view.shape[1] for view in views[:-1]], dtype=int), axis=1)
-    )

@@ -9,7 +9,7 @@ from gogi.dictionary import Dictionary
 from gogi.errors import InputError
 from gogi.features.cluster_statistics import ClusterStatistics, Membership
 from gogi.features.encoder import Encoder
-from gogi.features.feature_sets import Features, FeatureSpace, Usage, usages_of
+from gogi.features.feature_sets import FeatureSpace, Usage, usages_of
 from gogi.formats.files import StrPath
 from gogi.formats.thesaurus import read_thesaurus
 from gogi.learn.agglomeration import SeededClustering
@@ -66,7 +66,7 @@ def _fit(material: Material, usages: Sequence[Usage], classifier: Classifier, se
     statistics = ClusterStatistics(contexts, membership).describe(
         contexts[known], membership.clusters[known], training=True
     )
-    training = Features._make(part[known] for part in features).plus(statistics, STATISTICS)
+    training = features.take(known).plus(statistics, STATISTICS)
     names = [material.entry.senses[column].id for column in classes]
     linear = Linear.fit(classifier, *training, labels)
     return WordClusters(names, space, model.centroids_, model.threshold, contexts, membership, linear)

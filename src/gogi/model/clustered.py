@@ -85,7 +85,8 @@ class Clustered:
 
     def save(self, folder: Path) -> None:
         self.base.save(folder)
-        arrays, words = {}, {}
+        arrays: dict[str, Floats] = {}
+        words = {}
         for number, (word, each) in enumerate(self.words.items()):
             parts = {"basis": each.space.basis, "centroids": each.centroids}
             parts |= each.membership._asdict() | each.linear._asdict()

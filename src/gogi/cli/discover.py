@@ -1,0 +1,59 @@
+"""gogi discover"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from gogi.cli import options
+from gogi.cli.terminal import plain, print_json
+
+
+def discover(
+    model: options.Model,
+    paths: Annotated[
+        list[Path], Argument(help="Raw text: files, folders, archives, or - for standard input.")
+    ],
+    words: options.Words = "",
+    as_json: options.Json = False,
+    per_word: Annotated[
+        int, Option(min=3, max=10_000, metavar="N", help="The most uses of a word to examine.")
+    ] = 300,
+    dictionary: options.DictionaryFile = None,
+    seed: options.Seed = 0,
+    encoding: options.Encoding = None,
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """Propose the senses that a corpus has and the model lacks."""
+    import gogi
+    from gogi.corpus.shards import Workers
+    from gogi.formats.cells import mark
+    from gogi.formats.corpus import read_corpus
+    from gogi.workbench import discovery
+
+    found = discovery.discover(
+        gogi.load(model, dictionary=dictionary, encoding=encoding, device=device),
+        read_corpus(paths, encoding=encoding),
+        words=options.split_words(words),
+        per_word=per_word,
+        seed=seed,
+        workers=Workers(jobs, scheduler),
+    )
+    if as_json:
+        print_json({"words": [each.to_dict() for each in found]})
+        return
+    for each in found:
+        for rank, proposal in enumerate(each.proposals, 1):
+            size, definition = f"{len(proposal.members)} of {each.uses} uses", proposal.definition
+            print(plain(f"{each.word}, proposal {rank}: {size}, novelty {proposal.novelty:.2f}"))
+            print(plain(f"  cue words: {', '.join(proposal.cues) or 'none'}"))
+            print(plain(f"  nearest sense: {proposal.nearest}" + (f" ({definition})" if definition else "")))
+            for line in proposal.members[:3]:
+                print("   ", plain(mark(line.text, line.start, line.end)))
+            print()
+    if explained := [each.word for each in found if each.uses and not each.proposals]:
+        print(plain(f"No sense seems to be missing for {', '.join(explained)}."))
+    if unused := [each.word for each in found if not each.uses]:
+        print(plain(f"The corpus has no unlabelled use of {', '.join(unused)}."))

@@ -1,0 +1,60 @@
+"""Clusters of a word's uses that its known instances do not account for."""
+
+from itertools import takewhile
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import logit, rel_entr
+
+from gogi.learn.agglomeration import Merges, agglomerate
+from gogi.learn.arrays import Floats, Integers, Mask
+from gogi.learn.novelty import Views, join
+
+_FEWEST_USES = 3
+_ENOUGH_USES = 20  # beyond this, size alone is no further evidence
+_NOVELTY_WEIGHT = 1.5
+_CONVINCING = 3.5
+
+
+class Finding(NamedTuple):
+    """A cluster's uses, and the weight of the evidence that they are a sense apart."""
+
+    members: Integers
+    evidence: float
+
+
+def unexplained(views: Views, novelty: Floats, labelled: Mask) -> list[Finding]:
+    """Return the clusters that no known sense explains, the most convincing first.
+
+    `views` holds the uses, each with its `novelty`, and then the known instances. Those marked `labelled`
+    count as a fair sample of the known senses; a dictionary's examples do not.
+
+    Uses and known instances are agglomerated together, and every cluster formed on the way is weighed.
+    It gains by its size, its novelty, and the log likelihood ratio of its having so few labels, and it
+    loses by each known instance that it holds.
+    """
+    uses, labels = len(novelty), labelled.sum()
+    merges = agglomerate(join(views, join(views).mean(0)))
+    steps = list(takewhile(lambda step: step[2] >= 0, merges.steps))
+    # A row an instance: whether it is a use, its log odds of novelty, whether known, labelled, or taken.
+    facts = np.zeros((merges.size, 5))
+    facts[:uses, 0], facts[:uses, 1] = 1, logit(np.clip(novelty, 1e-3, 1 - 1e-3))
+    facts[uses:, 2], facts[uses:, 3] = 1, labelled
+
+    findings: list[Finding] = []
+    while steps:
+        running, totals = facts.copy(), np.empty((len(steps), 5))
+        for total, (kept, absorbed, _) in zip(totals, steps, strict=True):
+            total[:] = running[kept] = running[kept] + running[absorbed]
+        size, odds, known, held, taken = totals.T
+        fair = (size + held) * uses / (uses + labels)
+        ratio = np.where(size > fair, rel_entr(size, fair) + rel_entr(held, size + held - fair), 0)
+        evidence = np.log(np.clip(size, 1, _ENOUGH_USES)) + _NOVELTY_WEIGHT * odds / np.maximum(size, 1)
+        evidence = np.where((size >= _FEWEST_USES) & (taken == 0), evidence + ratio - known, -np.inf)
+        if evidence[best := int(evidence.argmax())] < _CONVINCING:
+            break
+        clusters = Merges(merges.size, steps[: best + 1]).labels()
+        members = np.flatnonzero(clusters[:uses] == clusters[steps[best][0]])
+        facts[members, 4] = 1
+        findings.append(Finding(members, float(evidence[best])))
+    return findings

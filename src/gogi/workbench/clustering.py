@@ -1,0 +1,216 @@
+"""Each word's instances in clusters: around labelled seeds, or with none."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gogi import progress
+from gogi.dictionary import fold
+from gogi.errors import InputError
+from gogi.features.encoder import Hardware
+from gogi.features.feature_sets import Usage, usages_of
+from gogi.features.topics import Topics
+from gogi.features.views import hashed
+from gogi.formats.files import StrPath
+from gogi.instance import Instance
+from gogi.learn.agglomeration import Centroid, SeededClustering
+from gogi.learn.arrays import Floats, Integers, nearest, unit
+from gogi.learn.cluster_tuning import tune
+from gogi.learn.discovery import unexplained
+from gogi.learn.induction import induce
+from gogi.learn.maxent import MaxEnt
+from gogi.learn.novelty import Novelty, Views, join
+from gogi.learn.seeds import Seeding, SeedPool
+from gogi.model.cluster_training import EXTRA_SEEDS
+from gogi.model.inventory import read_inputs
+from gogi.model.training import choose_encoder
+from gogi.text import load_analyser
+from gogi.text.analyser import Target
+from gogi.text.targets import targets_of
+from gogi.workbench.uses import Cues, by_typicality, views_of
+
+logger = logging.getLogger(__name__)
+
+MOST_INSTANCES = 10_000
+"""How many of a word's instances are clustered. Any more join the nearest cluster."""
+
+_MOST_LABELS = 2000
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Agglomerative:
+    """Asks for Sugiyama and Okumura's algorithm.
+
+    By default there are two more `seeds` than senses, and the `threshold` is tuned on the labels.
+    """
+
+    seeding: Seeding = Seeding()  # noqa: RUF009
+    seeds: int | None = None
+    centroid: Centroid = "damped"
+    threshold: float | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Cluster:
+    """Instances that share a sense, by their positions in the input, the most typical first.
+
+    `sense` is the nearest of the word's labelled senses, if it has any. A cluster that is not `seeded`
+    holds no label of its own, and may be a sense that the labels lack.
+    """
+
+    name: str
+    word: str
+    members: tuple[int, ...]
+    sense: str | None
+    seeded: bool
+    cues: tuple[str, ...]
+
+
+class Partition(NamedTuple):
+    """The cluster of each instance, and the sense of each cluster that has seeds."""
+
+    clusters: Integers
+    senses: dict[int, str]
+
+
+def cluster(
+    instances: Iterable[Instance],
+    labels: Iterable[Instance] = (),
+    *,
+    encoder: StrPath | None = None,
+    method: Agglomerative | None = None,
+    thesaurus: Mapping[str, Sequence[str]] | None = None,
+    parser: str | None = None,
+    language: str | None = None,
+    seed: int = 0,
+    hardware: Hardware | None = None,
+) -> list[Cluster]:
+    """Return each word's clusters, the largest first. The instances' own senses are not looked at.
+
+    With the `encoder` ``none``, instances have the paper's features, to which `thesaurus` and `parser` add.
+    """
+    instances, given = list(instances), list(labels)
+    labels = [label for label in given if label.senses]
+    if not instances:
+        raise InputError("there are no instances to cluster; give a file that has some")
+    if given and not labels:
+        raise InputError("no label has a sense; fill in `senses`, or give --key", given[0].origin)
+    if (thesaurus or parser) and encoder != "none":
+        raise InputError("a thesaurus and a parser serve the paper's features; add --encoder none")
+    everything = [*instances, *labels]
+    # Labelled alike, the instances make a dictionary that has their words and spellings.
+    words, _, language = read_inputs(None, [replace(each, senses=("",)) for each in everything], (), language)
+    analyser, model = load_analyser(language), choose_encoder(encoder, language, hardware)
+    targets = targets_of(everything, analyser, words)
+    groups: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for number, (each, target) in enumerate(zip(everything, targets, strict=True)):
+        word = each.word or (target.senses[0].word if target.senses else fold(each.surface))
+        groups[word][number >= len(instances)].append(number)
+    groups = {word: group for word, group in groups.items() if group[0]}
+    if labels and (bare := [word for word, (_, seeds) in groups.items() if not seeds]):
+        logger.warning("Clustering without seeds the words that have no labels: %s", ", ".join(bare[:10]))
+
+    clusters, rng = [], np.random.default_rng(seed)
+    with progress.task("Clustering", len(groups)) as advance:
+        for word, (uses, seeds) in groups.items():
+            if len(uses) > MOST_INSTANCES:
+                logger.warning(
+                    f"Clustered a sample of {MOST_INSTANCES:,} of the {len(uses):,} instances of {word}, "
+                    "and put the rest in the nearest cluster"
+                )
+                uses = rng.permutation(uses).tolist()
+            if len(seeds) > _MOST_LABELS:
+                seeds = rng.choice(seeds, _MOST_LABELS, replace=False).tolist()
+            see: Callable[[Sequence[Target]], Views] = partial(views_of, encoder=model)
+            if not model:
+                describe = partial(usages_of, analyser=analyser, thesaurus=thesaurus or {}, parser=parser)
+                see = _PapersFeatures(describe, seed)
+            y = np.array([everything[number].senses[0] for number in seeds])
+            clusters += _cluster(word, uses, [targets[n] for n in (*uses, *seeds)], y, see, method, seed)
+            advance(1)
+    return clusters
+
+
+def partition(views: Views, y: Any, method: Agglomerative | None = None, seed: int = 0) -> Partition:
+    """Cluster one word's instances, which in `views` are followed by a labelled one for each of `y`."""
+    uses = len(views[0]) - len(y)
+    if method:
+        rows = join(views)
+        return _agglomerate(rows[:uses], rows[uses:], y, method, seed)
+    if not len(y):
+        return Partition(induce(views), {})
+    # A sense's cluster is what a classifier gives it, less any group that no label accounts for.
+    senses, labels = np.unique(y, return_inverse=True)
+    free, known = np.split(join(views, join(views).mean(0)), [uses])
+    clusters = MaxEnt(variance=30, fit_intercept=True).fit(known, labels).predict(free)
+    novelty = Novelty.fit([view[uses:] for view in views], y)([view[:uses] for view in views])
+    for number, finding in enumerate(unexplained(views, novelty, np.ones(len(y), bool)), len(senses)):
+        clusters[finding.members] = number
+    return Partition(clusters, dict(enumerate(senses.tolist())))
+
+
+def _agglomerate(free: Floats, known: Floats, y: Any, method: Agglomerative, seed: int) -> Partition:
+    model, seeds = SeededClustering(centroid=method.centroid), None
+    if len(y):
+        count = method.seeds or len(set(y)) + EXTRA_SEEDS
+        seeding, model.threshold = tune(known, y, count, method.seeding, seed)
+        seeds = SeedPool(known, y).choose(count, seeding, seed)
+    if method.threshold is not None:
+        model.threshold = method.threshold
+    model.fit(free, seeds=seeds)
+    senses = dict(zip(model.seed_labels_.tolist(), seeds.senses.tolist(), strict=True)) if seeds else {}
+    return Partition(model.labels_, senses)
+
+
+def _cluster(
+    word: str,
+    uses: list[int],
+    targets: list[Target],
+    y: Any,
+    see: Callable[[Sequence[Target]], Views],
+    method: Agglomerative | None,
+    seed: int,
+) -> list[Cluster]:
+    size = min(len(uses), MOST_INSTANCES)
+    sample, rest = targets[:size] + targets[len(uses) :], targets[size : len(uses)]
+    views = see(sample)
+    assigned, senses = partition(views, y, method, seed)
+    rows, cues = join(views), Cues(sample)
+    numbers = sorted(set(assigned.tolist()), key=lambda number: -np.count_nonzero(assigned == number))
+    groups = [by_typicality(np.flatnonzero(assigned == number), rows) for number in numbers]
+    centroids = unit(np.array([rows[group].mean(0) for group in groups]))
+    later = np.zeros(len(rest), np.intp)
+    for start in range(0, len(rest), MOST_INSTANCES):
+        batch = slice(start, start + MOST_INSTANCES)
+        later[batch] = nearest(join(see(rest[batch])), centroids, -np.inf)
+    return [
+        Cluster(
+            name=f"{word}/{rank + 1}",
+            word=word,
+            members=tuple(uses[row] for row in (*group, *(size + np.flatnonzero(later == rank)))),
+            sense=senses.get(number, str(y[(rows[size:] @ centroids[rank]).argmax()]) if len(y) else None),
+            seeded=number in senses,
+            cues=tuple(cue.word for cue in cues.of(group)),
+        )
+        for rank, (number, group) in enumerate(zip(numbers, groups, strict=True))
+    ]
+
+
+class _PapersFeatures:
+    """Sees one word's targets by the paper's features, with the topics of the first ones that it is shown."""
+
+    def __init__(self, describe: Callable[[Sequence[Target]], list[Usage]], seed: int) -> None:
+        self._describe, self._seed = describe, seed
+        self._topics: Topics | None = None
+
+    def __call__(self, targets: Sequence[Target]) -> Views:
+        usages = self._describe(targets)
+        contents = [usage.content for usage in usages]
+        self._topics = self._topics or Topics.fit(contents, self._seed)
+        names = hashed([usage.names["sugiyama"] for usage in usages])
+        return [np.hstack([names, self._topics.soft_tags(contents)], dtype=np.float32)]
