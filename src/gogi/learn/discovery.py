@@ -12,8 +12,8 @@ from gogi.learn.novelty import Views, join
 
 _FEWEST_USES = 3
 _ENOUGH_USES = 20  # beyond this, size alone is no further evidence
-_NOVELTY_WEIGHT = 1.5
-_CONVINCING = 3.5
+_NOVELTY_WEIGHT = 1.0
+_CONVINCING = 3.0
 
 
 class Finding(NamedTuple):

@@ -13,56 +13,50 @@ Views = Sequence[Floats]
 _FEWEST_UNLABELLED = 10
 _RIDGE = 0.5
 _USUAL_DISTANCE = 0.4
-# Log odds: a constant, then the weights of the contrast and of the relative distance.
-_WITH_CORPUS = (-8.0, 3.0, 2.8)
-_WITHOUT_CORPUS = (-7.5, 0.0, 5.0)
+_TOWARDS_KNOWN = 0.7  # where the centre of all uses is taken to lie, when no corpus shows it
+_CONSTANT, _BY_FIT, _BY_DISTANCE = -2.6, -5.0, 2.5  # log odds
 
 
 class Novelty(NamedTuple):
     """One word's novelty detector, as plain arrays. It weighs two signs.
 
-    The first is the distance to the nearest sense's centroid, relative to that of the known instances.
-    The second is a contrast with the corpus. Seen from the centre of all uses, the known ones lie to one
-    side only if the corpus holds something that they lack, and `direction` points to that side.
+    The first is the distance to the nearest sense's centroid, relative to the `usual` one of known
+    instances. The second is how little the instance points towards any sense, as ridge regression finds
+    their `directions` from the `centre` of all uses. Whatever a corpus holds and the known instances lack
+    draws that centre towards itself, and so comes to lie on the far side of it.
     """
 
     centroids: Floats
+    usual: Floats
     centre: Floats
-    direction: Floats
-    weights: Floats
+    directions: Floats
 
     @classmethod
     def fit(cls, known: Views, senses: Any, unlabelled: Views | None = None) -> Self:
         """Learn from at least one instance with its sense, and from any number of unlabelled ones."""
         rows = join(known)
         labels = np.unique(senses, return_inverse=True)[1]
-        sums = np.eye(labels.max() + 1, dtype=rows.dtype)[labels].T @ rows
+        answers = np.eye(labels.max() + 1, dtype=rows.dtype)[labels]
+        sums = answers.T @ rows
         # Each instance is measured against its sense's other instances, as a new one would be.
         distances = (1 - (rows * unit(sums[labels] - rows)).sum(1))[np.bincount(labels)[labels] > 1]
         usual = (distances.sum() + _USUAL_DISTANCE) / (len(distances) + 1)
 
-        centre = direction = np.zeros_like(rows[0])
-        constant, contrast, distance = _WITHOUT_CORPUS
+        centre = _TOWARDS_KNOWN * rows.mean(0)
         if unlabelled is not None and len(unlabelled[0]) >= _FEWEST_UNLABELLED:
-            constant, contrast, distance = _WITH_CORPUS
             centre = np.vstack([rows, join(unlabelled)]).mean(0)
-            seen = join(known, centre)
-            if len(seen) <= len(centre):
-                direction = (
-                    np.linalg.solve(seen @ seen.T + _RIDGE * np.eye(len(seen)), np.ones(len(seen))) @ seen
-                )
-            else:
-                direction = np.linalg.solve(seen.T @ seen + _RIDGE * np.eye(len(centre)), seen.sum(0))
-        arrays = unit(sums), centre, direction, (constant, contrast, distance / usual)
-        return cls(*(np.array(array, np.float32) for array in arrays))
+        seen = join(known, centre)
+        if len(seen) <= len(centre):
+            directions = seen.T @ np.linalg.solve(seen @ seen.T + _RIDGE * np.eye(len(seen)), answers)
+        else:
+            directions = np.linalg.solve(seen.T @ seen + _RIDGE * np.eye(len(centre)), seen.T @ answers)
+        return cls(*(np.array(each, np.float32) for each in (unit(sums), [usual], centre, directions)))
 
     def __call__(self, views: Views) -> Floats:
         """Return each instance's novelty, between 0 and 1."""
-        rows = join(views)
-        constant, contrast, distance = self.weights
-        odds = constant + distance * (1 - (rows @ self.centroids.T).max(1))
-        odds += contrast * (1 - join(views, self.centre) @ self.direction)
-        return np.asarray((1 + np.tanh(odds / 2)) / 2)
+        distance = (1 - (join(views) @ self.centroids.T).max(1)) / self.usual
+        fit = (join(views, self.centre) @ self.directions).max(1)
+        return np.asarray((1 + np.tanh((_CONSTANT + _BY_FIT * fit + _BY_DISTANCE * distance) / 2)) / 2)
 
 
 def join(views: Views, centre: Floats | None = None) -> Floats:
