@@ -1,18 +1,19 @@
 """Clusters of a word's uses that its known instances do not account for."""
 
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import logit, rel_entr
+from scipy.special import expit, logit, rel_entr
 
 from gogi.learn.agglomeration import Merges, agglomerate
 from gogi.learn.arrays import Floats, Integers, Mask
-from gogi.learn.novelty import Views, join
+from gogi.learn.novelty import Novelty, Views, join
 
 _FEWEST_USES = 3
 _ENOUGH_USES = 20  # beyond this, size alone is no further evidence
-_NOVELTY_WEIGHT = 1.0
+_OWN_CORPUS = 1.0  # the log odds by which a detector overrates the uses that it was fitted with
+_HALF_TRUST = 5
 _CONVINCING = 3.0
 
 
@@ -21,6 +22,22 @@ class Finding(NamedTuple):
 
     members: Integers
     evidence: float
+
+
+def second_opinion(novelty: Floats, views: Views, senses: Any, labelled: Mask) -> Floats:
+    """Add to the uses' `novelty` what a detector says that has these very uses as its corpus.
+
+    Beside examples alone nearly every use looks new, so it counts as far as the known instances are labels.
+    """
+    if not labelled.any():
+        return novelty
+    uses, known = [view[: len(novelty)] for view in views], [view[len(novelty) :] for view in views]
+    second = _log_odds(Novelty.fit(known, senses, uses)(uses)) - _OWN_CORPUS
+    return np.asarray(expit(_log_odds(novelty) + labelled.sum() / (labelled.sum() + _HALF_TRUST) * second))
+
+
+def _log_odds(novelty: Floats) -> Floats:
+    return np.asarray(logit(np.clip(novelty, 1e-3, 1 - 1e-3)))
 
 
 def unexplained(views: Views, novelty: Floats, labelled: Mask) -> list[Finding]:
@@ -38,7 +55,7 @@ def unexplained(views: Views, novelty: Floats, labelled: Mask) -> list[Finding]:
     steps = list(takewhile(lambda step: step[2] >= 0, merges.steps))
     # A row an instance: whether it is a use, its log odds of novelty, whether known, labelled, or taken.
     facts = np.zeros((merges.size, 5))
-    facts[:uses, 0], facts[:uses, 1] = 1, logit(np.clip(novelty, 1e-3, 1 - 1e-3))
+    facts[:uses, 0], facts[:uses, 1] = 1, _log_odds(novelty)
     facts[uses:, 2], facts[uses:, 3] = 1, labelled
 
     findings: list[Finding] = []
@@ -49,8 +66,8 @@ def unexplained(views: Views, novelty: Floats, labelled: Mask) -> list[Finding]:
         size, odds, known, held, taken = totals.T
         fair = (size + held) * uses / (uses + labels)
         ratio = np.where(size > fair, rel_entr(size, fair) + rel_entr(held, size + held - fair), 0)
-        evidence = np.log(np.clip(size, 1, _ENOUGH_USES)) + _NOVELTY_WEIGHT * odds / np.maximum(size, 1)
-        evidence = np.where((size >= _FEWEST_USES) & (taken == 0), evidence + ratio - known, -np.inf)
+        evidence = np.log(np.clip(size, 1, _ENOUGH_USES)) + odds / np.maximum(size, 1)
+        evidence = np.where((size >= _FEWEST_USES) & (taken == 0), evidence + ratio - known / 2, -np.inf)
         if evidence[best := int(evidence.argmax())] < _CONVINCING:
             break
         clusters = Merges(merges.size, steps[: best + 1]).labels()

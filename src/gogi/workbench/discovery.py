@@ -16,7 +16,7 @@ from gogi.errors import InputError
 from gogi.formats.jsonl import instance_to_json
 from gogi.instance import Instance, Passage
 from gogi.learn.arrays import Floats, Mask
-from gogi.learn.discovery import unexplained
+from gogi.learn.discovery import second_opinion, unexplained
 from gogi.learn.novelty import Views, join
 from gogi.model.tagger import Tagger
 from gogi.record import Candidate
@@ -119,14 +119,11 @@ def _examine(tagger: Tagger, entry: Entry, uses: Sequence[Instance]) -> tuple[Pr
     known, labelled = known_instances(tagger, entry)
     targets = targets_of([*uses, *known], tagger.analyser, tagger.dictionary)
     records = tagger.tag_instances(uses, top=1)
-    return propose(
-        uses,
-        targets,
-        views_of(targets, tagger.encoder),
-        labelled=labelled,
-        novelty=np.array([record.novelty for record in records]),
-        best=[record.candidates[0] for record in records],
-    )
+    views, labelled = views_of(targets, tagger.encoder), np.arange(len(known)) < len(labels)
+    senses = [each.senses[0] for each in known]
+    novelty = second_opinion(np.array([record.novelty for record in records]), views, senses, labelled)
+    best = [record.candidates[0] for record in records]
+    return propose(uses, targets, views, labelled=labelled, novelty=novelty, best=best)
 
 
 def propose(
