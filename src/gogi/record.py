@@ -1,9 +1,16 @@
 """What gogi answers."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from html import escape
+from typing import Any, Literal, NamedTuple, Self
+
+from gogi.errors import require
 
 Status = Literal["ok", "unsure", "unknown-word"]
+
+_OPTIONAL = ("id", "source", "reading")
+_SHOWN = 50  # records in a notebook
 
 
 class Candidate(NamedTuple):
@@ -38,7 +45,7 @@ class Record:
     def to_dict(self) -> dict[str, Any]:
         """Return the record as JSON Lines output has it."""
         row = {name: getattr(self, name) for name in self.__slots__}
-        for name in ("id", "source", "reading"):
+        for name in _OPTIONAL:
             if row[name] is None:
                 del row[name]
         row["candidates"] = [
@@ -46,3 +53,49 @@ class Record:
             for sense, probability, definition in self.candidates
         ]
         return row
+
+    @classmethod
+    def from_dict(cls, row: Mapping[str, Any]) -> Self:
+        """Return the record that `to_dict` described."""
+        return cls(**{**row, "candidates": tuple(Candidate(**each) for each in row["candidates"])})
+
+    def _repr_html_(self) -> str:
+        return _table(f"{self.surface}: {self.status}", Candidate._fields, self.candidates)
+
+
+class Records(list[Record]):
+    """A list of records, which a notebook shows as a table."""
+
+    def to_pandas(self) -> Any:
+        """Return a DataFrame with a row a record, and the best sense's `definition` among its columns."""
+        rows = [{**record.to_dict(), "definition": _definition(record)} for record in self]
+        present = {name for row in rows for name in row}
+        columns = [name for name in Record.__slots__ if name in present or name not in _OPTIONAL]
+        columns.insert(-1, "definition")
+        return require("pandas", extra="pandas").DataFrame(rows, columns=columns)
+
+    def _repr_html_(self) -> str:
+        rows = [(r.start, r.surface, r.sense, r.probability, r.status, _definition(r)) for r in self[:_SHOWN]]
+        caption = f"The first {_SHOWN} of {len(self):,} records" if len(self) > _SHOWN else ""
+        return _table(caption, ("start", "surface", "sense", "probability", "status", "definition"), rows)
+
+
+def _definition(record: Record) -> str | None:
+    return record.candidates[0].definition if record.candidates else None
+
+
+def _table(caption: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    def cell(value: object) -> str:
+        if isinstance(value, float):
+            return f'<meter value="{value}"></meter> {value:.0%}'
+        return escape("" if value is None else str(value))
+
+    def line(tag: str, values: Sequence[object]) -> str:
+        return "".join(f'<{tag} style="text-align:left">{cell(value)}</{tag}>' for value in values)
+
+    body = "".join(f"<tr>{line('td', row)}</tr>" for row in rows)
+    # The classes stop MathJax from reading the text between two dollar signs as a formula.
+    return (
+        f'<table class="tex2jax_ignore mathjax_ignore"><caption>{escape(caption)}</caption>'
+        f"<thead><tr>{line('th', columns)}</tr></thead><tbody>{body}</tbody></table>"
+    )

@@ -11,8 +11,11 @@ from gogi.cli.download import download
 from gogi.cli.evaluate import evaluate
 from gogi.cli.expand import expand
 from gogi.cli.info import info
+from gogi.cli.report import report
 from gogi.cli.reproduce import reproduce
+from gogi.cli.review import review
 from gogi.cli.score import score
+from gogi.cli.serve import serve
 from gogi.cli.tag import tag
 from gogi.cli.terminal import fail, reporting
 from gogi.cli.train import train
@@ -25,7 +28,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (tag, train, evaluate, score, expand, cluster, discover, reproduce, download, info):
+for command in (tag, train, evaluate, score, expand, cluster, discover, report, review, serve, reproduce, download, info):
     app.command()(command)
 
 

@@ -17,6 +17,7 @@ Corpus = Annotated[
     list[Path] | None,
     Option("--corpus", metavar="PATH", help="Raw text: a file, folder or archive. Repeatable."),
 ]
+RawText = Annotated[list[Path], Argument(help="Raw text: files, folders or archives.")]
 Words = Annotated[str, Option("--words", metavar="W,W", show_default=False, help="Only these words.")]
 Language = Annotated[
     str | None, Option("--language", metavar="ja|en|spacy:NAME", help="Inferred when not given.")

@@ -76,10 +76,12 @@ def mark(text: str, start: int, end: int) -> str:
     >>> print(mark("a bank [sic]", 2, 6))
     a [bank] \[sic\]
     """
-    before, inside, after = (
-        re.sub(r"([\[\]［］\\])", r"\\\1", s) for s in (text[:start], text[start:end], text[end:])
-    )
-    return f"{before}[{inside}]{after}"
+    return f"{escape(text[:start])}[{escape(text[start:end])}]{escape(text[end:])}"
+
+
+def escape(text: str) -> str:
+    """Keep a text's own brackets from marking a word."""
+    return re.sub(r"([\[\]［］\\])", r"\\\1", text)
 
 
 def unmark(marked: str) -> tuple[str, list[tuple[int, int]]]:

@@ -1,13 +1,13 @@
 """The dictionary table: a row a sense."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from gogi.dictionary import Entry, Example, Sense
 from gogi.errors import InputError
-from gogi.formats.cells import parse_pos, split_list, unmark
-from gogi.formats.files import File
-from gogi.formats.table import Row, read_table
+from gogi.formats.cells import escape, mark, parse_pos, split_list, unmark
+from gogi.formats.files import File, StrPath
+from gogi.formats.table import Row, read_table, write_table
 
 
 def read_sense_table(file: File) -> Iterator[Entry]:
@@ -29,6 +29,25 @@ def read_sense_table(file: File) -> Iterator[Entry]:
     for word, group in rows.items():
         forms, readings = (split_list("|".join(row.get(c) for row in group)) for c in ("forms", "reading"))
         yield Entry(word, forms or (word,), _senses(word, group), readings)
+
+
+def write_sense_table(path: StrPath, entries: Iterable[Entry]) -> None:
+    columns = "word", "forms", "reading", "pos", "sense", "definition", "examples"
+    write_table(path, columns, (row for entry in entries for row in sense_rows(entry)))
+
+
+def sense_rows(entry: Entry) -> list[tuple[str, ...]]:
+    """Return an entry as the rows of a table, which has no place for a dictionary's own codes."""
+    head = entry.word, "|".join(entry.forms or entry.readings), "|".join(entry.readings)
+    return [
+        (*head, sense.pos or "", sense.id, sense.definition, "|".join(map(_marked, sense.examples)))
+        for sense in entry.senses
+    ]
+
+
+def _marked(example: Example) -> str:
+    marked = mark(example.text, *example.span) if example.span else escape(example.text)
+    return " ".join(split_list(marked))  # a bar or a line break would cut it in two
 
 
 def _senses(word: str, rows: list[Row]) -> tuple[Sense, ...]:

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from gogi.errors import InputError
@@ -11,7 +12,20 @@ from gogi.formats.cells import utf8
 from gogi.formats.files import File, StrPath
 from gogi.formats.streams import Meter, intact
 
-Cell = str | int | float | None
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """An empty cell with a drop-down list. Other text can still be typed in it."""
+
+    options: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return ""
+
+
+Cell = str | int | float | Choices | None
+Table = tuple[Sequence[str], Iterable[Sequence[Cell]]]
+"""Columns and rows."""
 
 MOST_CELLS = 20_000_000
 """Rows times columns of a worksheet, empty cells included."""
@@ -36,32 +50,46 @@ def read_workbook(file: File) -> dict[str, Sequence[Sequence[object]]]:
         raise InputError(f"this is no readable workbook ({error}); save it as xlsx", file.name) from None
 
 
-def write_workbook(
-    path: StrPath, sheets: Mapping[str, tuple[Sequence[str], Iterable[Sequence[Cell]]]]
-) -> None:
+def write_workbook(path: StrPath, sheets: Mapping[str, Table]) -> None:
     """Write a workbook with a sheet for each title's columns and rows."""
     import xlsxwriter
+    from xlsxwriter.utility import xl_range_abs
 
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True, "nan_inf_to_errors": True}) as workbook:
         # In a cell of the text format, a sense typed as 1-2 does not become a date.
-        heading, text = workbook.add_format({"bold": True}), workbook.add_format({"num_format": "@"})
+        text = workbook.add_format({"num_format": "@", "valign": "top", "text_wrap": True})
+        heading, number = workbook.add_format({"bold": True}), workbook.add_format({"valign": "top"})
+        menus: dict[Choices, int] = {}
         for title, (columns, rows) in sheets.items():
             sheet = workbook.add_worksheet(title)
             sheet.freeze_panes(1, 0)
             for y, row in enumerate([columns, *rows]):
                 for x, cell in enumerate(row):
-                    if cell is None or cell == "":
+                    if isinstance(cell, Choices):
+                        menu = menus.setdefault(cell, len(menus))
+                        source = f"=choices!{xl_range_abs(0, menu, len(cell.options) - 1, menu)}"
+                        sheet.data_validation(
+                            y, x, y, x, {"validate": "list", "source": source, "show_error": False}
+                        )
+                        sheet.set_column(x, x, 18)
+                    if cell is None or cell == "" or isinstance(cell, Choices):
                         failed = sheet.write_blank(y, x, None, text)
                     elif isinstance(cell, str):
                         failed = sheet.write_string(y, x, utf8(cell).decode(), text if y else heading)
                     else:
-                        failed = sheet.write_number(y, x, cell)
+                        failed = sheet.write_number(y, x, cell, number)
                     if failed:
                         raise InputError(
                             f"row {y + 1} does not fit in a worksheet; write CSV instead", str(path)
                         )
             sheet.autofit(600)
+        if menus:
+            sheet = workbook.add_worksheet("choices")
+            sheet.hide()
+            for choices, x in menus.items():
+                for y, option in enumerate(choices.options):
+                    sheet.write_string(y, x, option, text)
     with atomic_write(path) as file:
         file.write(content.getvalue())
 

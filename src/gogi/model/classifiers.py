@@ -81,8 +81,9 @@ class Classifiers:
     words: dict[str, Classifier]
     encoder: Encoder | None
 
-    def score(self, targets: Sequence[Target]) -> list[Scores]:
-        vectors = vectors_of([target.mention for target in targets], self.encoder)
+    def score(self, targets: Sequence[Target], vectors: Floats | None = None) -> list[Scores]:
+        if vectors is None:
+            vectors = vectors_of([target.mention for target in targets], self.encoder)
         features = [window_features(target) for target in targets]
         uses = defaultdict(list)
         for number, target in enumerate(targets):

@@ -11,7 +11,7 @@ from gogi.formats.jsonl import entry_to_json, instance_to_json, json_line
 from gogi.instance import Instance, Passage
 from gogi.model.folder import DICTIONARY, LABELS, Manifest, writing
 from gogi.model.scorer import Scorer, Scores
-from gogi.record import Candidate, Record
+from gogi.record import Candidate, Record, Records
 from gogi.text import load_analyser
 from gogi.text.analyser import Analyser, Target
 from gogi.text.cleaning import Clean
@@ -43,7 +43,7 @@ class Tagger:
     def analyser(self) -> Analyser:
         return load_analyser(self.manifest.language)
 
-    def tag(self, text: str, *, top: int | None = 3, everything: bool = False) -> list[Record]:
+    def tag(self, text: str, *, top: int | None = 3, everything: bool = False) -> Records:
         """Return a record, with its `top` best senses, for each of the dictionary's words in a text.
 
         A ready model leaves particles and other function words alone, unless `everything` is set.
@@ -61,12 +61,12 @@ class Tagger:
             0
         ]
 
-    def tag_instances(self, instances: Iterable[Instance], *, top: int | None = 3) -> list[Record]:
+    def tag_instances(self, instances: Iterable[Instance], *, top: int | None = 3) -> Records:
         """Return one record for each instance, in order. Their labels are not looked at."""
         instances = list(instances)
         targets = targets_of(instances, self.analyser, self.dictionary)
         scores = iter(self.scorer.score([target for target in targets if target.senses]))
-        records = []
+        records = Records()
         for instance, target in zip(instances, targets, strict=True):
             place = instance.start, instance.end, instance.surface
             if target.senses and (scored := next(scores)):
@@ -81,7 +81,7 @@ class Tagger:
 
     def tag_passages(
         self, passages: Sequence[Passage], *, top: int | None = 3, everything: bool = False
-    ) -> list[list[Record]]:
+    ) -> list[Records]:
         """Return the records of each passage, with its source and its offsets. Many at once is fastest."""
         analyser = self.analyser
         everything |= self.manifest.trained
@@ -91,7 +91,7 @@ class Tagger:
             for number, clean in enumerate(cleaned)
             for start, end in analyser.sentences(clean.text)
         ]
-        records: list[list[Record]] = [[] for _ in passages]
+        records = [Records() for _ in passages]
         for begin in range(0, len(sentences), _SENTENCES):
             batch = sentences[begin : begin + _SENTENCES]
             found = []

@@ -1,0 +1,72 @@
+"""gogi report"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from gogi.cli import options
+from gogi.cli.terminal import notify
+from gogi.errors import InputError
+
+_PAGES, _TABLES = (".html", ".htm"), (".xlsx", ".csv", ".tsv")
+
+
+def report(
+    model: options.Model,
+    paths: options.RawText,
+    outputs: Annotated[
+        list[Path],
+        Option(
+            "-o",
+            "--output",
+            metavar="FILE",
+            help="The page (.html), or its tables (.xlsx, .csv). Repeatable.",
+        ),
+    ],
+    words: options.Words = "",
+    per_word: Annotated[
+        int, Option(min=10, max=10_000, metavar="N", help="Lines to draw for each word.")
+    ] = 500,
+    dictionary: options.DictionaryFile = None,
+    seed: options.Seed = 0,
+    encoding: options.Encoding = None,
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """Write each word's sense frequencies, concordance, collocates and good examples, from a corpus."""
+    from gogi.corpus.shards import Workers
+    from gogi.formats.atomic import protect_inputs
+    from gogi.formats.corpus import read_corpus
+    from gogi.model.loading import load, locate
+    from gogi.web.report import write_page
+    from gogi.workbench.profile import make_report
+    from gogi.workbench.tables import table_files, write_tables
+
+    files = []
+    for output in outputs:
+        if output.suffix.lower() not in _PAGES + _TABLES:
+            raise InputError("give it the extension .html, .xlsx, .csv or .tsv", str(output))
+        files += [output] if output.suffix.lower() in _PAGES else table_files(output)
+    for file in files:
+        protect_inputs(file, [locate(model), dictionary, *paths])
+    made = make_report(
+        load(model, dictionary=dictionary, encoding=encoding, device=device, threads=jobs),
+        read_corpus(paths, encoding=encoding),
+        words=options.split_words(words),
+        per_word=per_word,
+        seed=seed,
+        workers=Workers(jobs, scheduler),
+    )
+    for output in outputs:
+        if output.suffix.lower() in _PAGES:
+            write_page(
+                made, output, model=Path(model).name, corpus=[path.name or str(path) for path in paths]
+            )
+        else:
+            write_tables(made, output)
+    if unused := [profile.entry.word for profile in made.profiles if not profile.lines]:
+        notify(f"The corpus has no use of {', '.join(unused)}")
+    lines = sum(len(profile.lines) for profile in made.profiles)
+    notify(f"Wrote {', '.join(map(str, files))}: {lines:,} lines of {len(made.profiles):,} words")

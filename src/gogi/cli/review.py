@@ -1,0 +1,55 @@
+"""gogi review"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from gogi.cli import options
+from gogi.cli.terminal import notify
+from gogi.errors import InputError
+
+
+def review(
+    model: options.Model,
+    paths: options.RawText,
+    output: Annotated[Path, Option("-o", "--output", metavar="FILE", help="A new .xlsx, .csv or .tsv file.")],
+    words: options.Words = "",
+    per_word: Annotated[
+        int, Option(min=1, max=300, metavar="N", help="Lines to ask about for each word.")
+    ] = 10,
+    seed: options.Seed = 0,
+    encoding: options.Encoding = None,
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """Write the corpus lines whose labels would teach a model most, as a spreadsheet to fill in."""
+    from gogi.corpus.shards import Workers
+    from gogi.dictionary import MemoryDictionary
+    from gogi.formats.atomic import protect_inputs
+    from gogi.model.loading import load, locate
+    from gogi.workbench.lesson import check_reviewable, draw_rows
+    from gogi.workbench.sampling import chosen_entries
+    from gogi.workbench.worksheet import write_worksheet
+
+    if output.suffix.lower() not in (".xlsx", ".csv", ".tsv"):
+        raise InputError("give it the extension .xlsx, .csv or .tsv", str(output))
+    if output.exists():
+        raise InputError("this exists, and may hold your labels; name a new file", str(output))
+    protect_inputs(output, [locate(model), *paths])
+    tagger = load(model, device=device, threads=jobs)
+    check_reviewable(tagger, paths)
+    dictionary = MemoryDictionary(chosen_entries(tagger, options.split_words(words)))
+    labels = [label for label in tagger.labels if label.word in dictionary]
+    rows = draw_rows(
+        dictionary,
+        labels,
+        paths,
+        tagger.manifest.language,
+        seed=seed,
+        encoding=encoding,
+        workers=Workers(jobs, scheduler),
+    )
+    count = write_worksheet(tagger, rows, output, per_word)
+    notify(f"Wrote {count:,} lines. Fill in the sense column, and train again with --labels {output} added")

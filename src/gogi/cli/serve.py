@@ -1,0 +1,107 @@
+"""gogi serve"""
+
+import socket
+import threading
+from contextlib import ExitStack, suppress
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from gogi.cli import options
+from gogi.cli.terminal import notify
+from gogi.errors import InputError, require
+
+if TYPE_CHECKING:
+    from gogi.model.tagger import Tagger
+
+
+def serve(
+    model: Annotated[
+        str | None,
+        Argument(help="A model's folder, or a ready model; by default en or ja, as each text suggests."),
+    ] = None,
+    corpus: Annotated[list[Path] | None, Argument(help="Raw text whose lines you will review.")] = None,
+    output: Annotated[
+        Path | None,
+        Option("-o", "--output", metavar="FOLDER", help="Where the review is kept; by default MODEL-review."),
+    ] = None,
+    dictionary: options.DictionaryFile = None,
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="0.0.0.0 opens the API to the network.")
+    ] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 8000,
+    allow_origin: Annotated[
+        list[str] | None,
+        Option(metavar="ORIGIN", help="A site or browser extension that may tag and rank. Repeatable."),
+    ] = None,
+    max_request: Annotated[int, Option(min=1, metavar="BYTES", help="The largest request.")] = 1_000_000,
+    seed: options.Seed = 0,
+    encoding: options.Encoding = None,
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+) -> None:
+    """Serve a JSON API and a page for tagging and, given a corpus, a page for reviewing its lines."""
+    require("fastapi", extra="serve")
+    uvicorn = require("uvicorn", extra="serve")
+    from gogi.corpus.shards import Workers
+    from gogi.formats.atomic import protect_inputs
+    from gogi.model.loading import load, locate
+    from gogi.text import infer_language
+    from gogi.web.app import LOOPBACK, make_app
+
+    if corpus and host not in LOOPBACK:
+        raise InputError("anyone on the network could change your labels; review without --host")
+    if output and not corpus:
+        raise InputError("there is nothing to review; name a corpus after the model")
+    opened = cache(partial(load, dictionary=dictionary, encoding=encoding, device=device, threads=jobs))
+    loading, review = threading.Lock(), None
+
+    def choose(text: str) -> "Tagger":
+        if review:
+            return review.tagger
+        with loading:
+            return opened(model or infer_language([text]))
+
+    with ExitStack() as stack:
+        listener = stack.enter_context(_listen(host, port))
+        if model:
+            choose("").tag("Warming up.")
+        if model and corpus:
+            from gogi.workbench.review import reviewing
+
+            folder = output or Path(f"{Path(model).resolve().name}-review")
+            protect_inputs(folder, [locate(model), *corpus])
+            work = reviewing(
+                opened(model), corpus, folder, seed=seed, encoding=encoding, workers=Workers(jobs)
+            )
+            review = stack.enter_context(work)
+            notify(f"Every decision is saved at once in {folder}")
+        app = make_app(
+            choose,
+            name=model or "en, ja",
+            review=review,
+            hosts=LOOPBACK if host in LOOPBACK else (),
+            origins=[origin.rstrip("/") for origin in allow_origin or ()],
+            limit=max_request,
+        )
+        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        notify(f"Open {address}/{'review' if review else ''} in a browser. Ctrl-C stops the server.")
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none")).run([listener])
+        if review and not review.saved:
+            notify(f"Saved the reviewed tagger as {review.save()}")
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """Take the port at once, so that a clash shows before a corpus is read."""
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        reason = str(error.strerror).partition(" (")[0]
+        raise InputError(f"cannot listen here ({reason}); choose another --port", f"{host}:{port}") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms
+    return listener

@@ -1,0 +1,1 @@
+"""The server, its pages and the report's page."""

@@ -1,0 +1,169 @@
+"""The API behind the review page. A decision is answered, once it is on disk, with the word's new state."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from fastapi import APIRouter, Response
+
+from gogi.errors import InputError
+from gogi.model.material import Source
+from gogi.model.tagger import SURE
+from gogi.web.guard import answer
+from gogi.web.tagging import Body
+from gogi.workbench.lesson import Lesson
+from gogi.workbench.review import Review
+
+_PROPOSED_LINES = 12
+
+
+class Label(Body):
+    word: str
+    line: str
+    sense: str | None
+
+
+class Addition(Body):
+    word: str
+    sense: str
+    definition: str = ""
+    lines: list[str] = []  # noqa: RUF012 (pydantic copies it)
+
+
+class Renaming(Body):
+    word: str
+    sense: str
+    name: str
+    definition: str
+
+
+class Merger(Body):
+    word: str
+    sense: str
+    into: str
+
+
+def review_routes(review: Review) -> APIRouter:
+    router = APIRouter(prefix="/api/review", tags=["review"])
+
+    def after(word: str, decide: Callable[[], None]) -> Response:
+        with review.lock:
+            decide()
+            return answer(_state(review, word))
+
+    @router.get("")
+    def state(word: str | None = None) -> Response:
+        """Return a word's senses, labels and accuracy, and the line that would teach most."""
+        return after(word or next(iter(review.decisions.entries)), lambda: None)
+
+    @router.get("/proposals")
+    def proposals(word: str) -> Response:
+        """Return the senses that the corpus suggests for a word, each with its most typical lines."""
+        with review.lock:
+            lesson = review.lesson(word)
+        return answer(
+            [
+                each.to_dict() | {"lines": [_line(lesson, row) for row in each.rows[:_PROPOSED_LINES]]}
+                for each in lesson.proposals
+            ]
+        )
+
+    @router.post("/label")
+    def label(body: Label) -> Response:
+        """Give a line a sense, or U for none of those listed. Null skips it, and takes away any label."""
+        return after(
+            body.word,
+            lambda: review.label(body.word, *_rows(review, body.word, [body.line]), sense=body.sense),
+        )
+
+    @router.post("/add")
+    def add(body: Addition) -> Response:
+        """Add a sense, with some lines as its first labels."""
+        word = body.word
+        return after(
+            word, lambda: review.add(word, body.sense, body.definition, _rows(review, word, body.lines))
+        )
+
+    @router.post("/rename")
+    def rename(body: Renaming) -> Response:
+        """Change a sense's name and definition. Its labels follow."""
+        return after(body.word, lambda: review.rename(body.word, body.sense, body.name, body.definition))
+
+    @router.post("/merge")
+    def merge(body: Merger) -> Response:
+        """Merge a sense, with its labels, definition and examples, into another."""
+        return after(body.word, lambda: review.merge(body.word, body.sense, body.into))
+
+    @router.post("/undo")
+    def undo() -> Response:
+        """Take back the last decision, and offer its line again."""
+        with review.lock:
+            return answer(_state(review, *review.undo()))
+
+    @router.post("/save")
+    def save() -> Response:
+        """Save the tagger as it now is, and return its folder."""
+        with review.lock:
+            return answer({"model": str(review.save())})
+
+    return router
+
+
+def _state(review: Review, word: str, offered: Sequence[int] = ()) -> dict[str, Any]:
+    lesson = review.lesson(word)
+    senses, answers = lesson.entry.senses, lesson.material.answers
+    labels, corpus = lesson.rows(Source.LABEL), lesson.probabilities[lesson.rows(Source.UNLABELLED)]
+    counts = Counter(label.word for label in review.decisions.labels)
+    order = {label.text: number for number, label in enumerate(review.decisions.labels)}
+    return {
+        "language": review.tagger.manifest.language,
+        "folder": str(review.folder),
+        "saved": review.saved,
+        "undo": review.can_undo,
+        "words": [{"word": each, "labels": counts[each]} for each in review.decisions.entries],
+        "word": word,
+        "senses": [
+            {
+                "sense": sense.id,
+                "definition": sense.definition,
+                "labels": int((answers[labels, column] > 0).sum()),
+            }
+            for column, sense in enumerate(senses)
+        ],
+        "line": next((_line(lesson, row) for row in offered or lesson.offer()), None),
+        "labels": [
+            _line(lesson, row) | {"held_out": senses[lesson.held_out[row]].id}
+            for row in sorted(labels, key=lambda row: -order[lesson.lines[row].text])
+        ],
+        "right": sum(bool(answers[row, guess]) for row, guess in lesson.held_out.items()),
+        "unlabelled": len(corpus),
+        "sure": int((corpus.max(1) >= SURE).sum()),
+    }
+
+
+def _line(lesson: Lesson, row: int) -> dict[str, Any]:
+    line = lesson.lines[row]
+    return {
+        "line": _key(lesson, row),
+        "context": [line.text[: line.start], line.surface, line.text[line.end :]],
+        "genre": line.genre,
+        "source": line.id,
+        "senses": line.senses if lesson.material.sources[row] == Source.LABEL else (),
+        "probabilities": [round(p, 4) for p in lesson.probabilities[row].tolist()],
+    }
+
+
+def _key(lesson: Lesson, row: int) -> str:
+    """Name a line by its content, so that a page left open over a restart cannot label another."""
+    line = lesson.lines[row]
+    return hashlib.sha256(ascii((line.text, line.start)).encode()).hexdigest()[:16]
+
+
+def _rows(review: Review, word: str, keys: Sequence[str]) -> list[int]:
+    lesson = review.lesson(word)
+    labels_last = lesson.rows(Source.UNLABELLED, Source.EXPANDED) + lesson.rows(Source.LABEL)
+    rows = {_key(lesson, row): row for row in labels_last}
+    if unknown := [key for key in keys if key not in rows]:
+        raise InputError(f"{word} has no line {unknown[0]!r}; reload the page")
+    return [rows[key] for key in keys]

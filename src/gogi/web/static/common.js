@@ -1,0 +1,74 @@
+// What every page uses. Text reaches a page only as text nodes, never as markup.
+"use strict";
+
+const LOCALE = navigator.language.startsWith("ja") ? "ja" : "en";
+const COLOURS = 10;
+
+const $ = (selector) => document.querySelector(selector);
+const number = (value) => value.toLocaleString(LOCALE);
+const percent = (share) => `${Math.round(100 * share)}%`;
+
+/** Return a phrase in the browser's language, with {0}, {1} and so on filled in. */
+function t(phrase, ...values) {
+  const template = (LOCALE === "ja" && JAPANESE[phrase]) || phrase;
+  return template
+    .replace(/\{(\d)\|(\w*)\|(\w*)\}/g, (_, place, one, many) => (values[place] === 1 ? one : many))
+    .replace(/\{(\d)\}/g, (_, place) => (typeof values[place] === "number" ? number(values[place]) : values[place]));
+}
+
+/** Make an element such as "span.muted". A property named like --colour goes to its style. */
+function el(selector, properties, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  for (const [name, value] of Object.entries(properties ?? {})) {
+    if (name.startsWith("--")) element.style.setProperty(name, value);
+    else element[name] = value;
+  }
+  return fill(element, children);
+}
+
+/** Replace an element's children. Lists are flattened, and what is false or null is left out. */
+function fill(element, ...children) {
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child || child === 0) element.append(child);
+  return element;
+}
+
+const colour = (sense) => ({ "--colour": `var(--sense-${sense % COLOURS})` });
+const senseName = (name, sense) => el("span.sense", colour(sense), name === "U" ? t("None of these") : name);
+const bar = (share, sense = 0) => el("span.bar", { ...colour(sense), "--share": share });
+const languageTag = (language) => (language === "ja" || language === "en" ? language : "");
+const quote = ([left, word, right], lang) => el("span.quote", { lang }, left, el("mark", null, word), right);
+
+/** Call the server's API. A refusal is shown, and thrown. */
+async function api(path, body) {
+  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  let problem;
+  try {
+    const response = await fetch(`/api/${path}`, body && post);
+    const result = await response.json();
+    if (response.ok) return result;
+    problem = result.error;
+  } catch {
+    problem = t("The server does not answer. Start it again, and reload this page.");
+  }
+  complain(problem);
+  throw new Error(problem);
+}
+
+function complain(problem) {
+  fill($("dialog[open] .problem") ?? $("#problem"), problem);
+}
+
+/** Fill in the server's header, and return what it says of itself. */
+async function openPage() {
+  const info = await api("info");
+  const link = (href, title) => el("a", { href, ariaCurrent: location.pathname === href ? "page" : null }, title);
+  const links = [link("/", t("Tag")), info.review && link("/review", t("Review")), link("/docs", "API")];
+  fill($("header"), el("strong", null, "gogi"), el("nav", null, links), el("span.muted", null, info.model));
+  return info;
+}
+
+document.documentElement.lang = LOCALE;
+for (const element of document.querySelectorAll("[data-t]")) element.textContent = t(element.textContent.trim());

@@ -1,0 +1,170 @@
+"""The JSON API that tags and ranks."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, Literal, TypeVar
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from gogi.dictionary import Pos
+from gogi.instance import Instance, Passage
+from gogi.model.tagger import Tagger
+from gogi.record import Record
+from gogi.web.guard import answer
+from gogi.web.offsets import Utf16
+
+Choose = Callable[[str], Tagger]
+"""Gives the tagger for a text."""
+
+Item = TypeVar("Item", Passage, Instance)
+Result = TypeVar("Result")
+
+_Offsets = Annotated[
+    Literal["codepoints", "utf16"],
+    Field(description="What start and end count. JavaScript, Java and C# index strings in utf16."),
+]
+_Top = Annotated[int | None, Field(ge=1, description="How many senses to list; null lists all.")]
+
+
+class Body(BaseModel):
+    """A request, in which a misspelt field is an error."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class TagOptions(Body):
+    top: _Top = 3
+    everything: bool = Field(False, description="Tag particles and other function words too.")
+    offsets: _Offsets = "codepoints"
+
+
+class Tag(TagOptions):
+    text: str = Field(examples=["We sat on the bank of the river."])
+
+
+class TagBatch(TagOptions):
+    texts: list[str] = Field(examples=[["The bank lent us money.", "We sat on the bank."]])
+
+
+class Place(Body):
+    text: str = Field(examples=["We sat on the bank."])
+    start: int = Field(examples=[14])
+    end: int = Field(examples=[18], description="Just past the word.")
+    word: str | None = Field(None, description="The dictionary's entry, if it is known.")
+    pos: Pos | None = Field(None, description="The part of speech, if it is known.")
+    id: str = Field("", description="Echoed in the record.")
+
+
+class RankOptions(Body):
+    top: _Top = None
+    offsets: _Offsets = "codepoints"
+
+
+class Rank(RankOptions, Place):
+    pass
+
+
+class RankBatch(RankOptions):
+    instances: list[Place] = Field(examples=[[{"text": "We sat on the bank.", "start": 14, "end": 18}]])
+
+
+class CandidateOut(BaseModel):
+    sense: str
+    probability: float
+    definition: str
+
+
+class RecordOut(BaseModel):
+    id: str | None = None
+    start: int
+    end: int
+    surface: str
+    word: str | None
+    reading: str | None = None
+    status: Literal["ok", "unsure", "unknown-word"]
+    sense: str | None
+    probability: float | None
+    novelty: float
+    candidates: list[CandidateOut]
+
+
+def tagging_routes(choose: Choose) -> APIRouter:
+    router = APIRouter(prefix="/api", tags=["tagging"])
+
+    def tagged(texts: Sequence[str], options: TagOptions) -> list[list[dict[str, Any]]]:
+        results = _by_tagger(
+            choose,
+            [Passage(text) for text in texts],
+            lambda tagger, part: tagger.tag_passages(part, top=options.top, everything=options.everything),
+        )
+        return [_rows(text, found, options.offsets) for text, found in zip(texts, results, strict=True)]
+
+    def ranked(places: Sequence[Place], options: RankOptions) -> list[dict[str, Any]]:
+        instances = [
+            _instance(place, options.offsets, f"instances.{number}" if place is not options else "")
+            for number, place in enumerate(places)
+        ]
+        results = _by_tagger(
+            choose, instances, lambda tagger, part: tagger.tag_instances(part, top=options.top)
+        )
+        return [
+            _rows(p.text, [record], options.offsets)[0] for p, record in zip(places, results, strict=True)
+        ]
+
+    @router.post("/tag", response_model=list[RecordOut])
+    def tag(body: Tag) -> Response:
+        """Return a record for each of the dictionary's words in a text."""
+        return answer(tagged([body.text], body)[0])
+
+    @router.post("/tag/batch", response_model=list[list[RecordOut]])
+    def tag_many(body: TagBatch) -> Response:
+        """Return the records of each text, in order."""
+        return answer(tagged(body.texts, body))
+
+    @router.post("/rank", response_model=RecordOut)
+    def rank(body: Rank) -> Response:
+        """Return the senses of the word from start to end, best first."""
+        return answer(ranked([body], body)[0])
+
+    @router.post("/rank/batch", response_model=list[RecordOut])
+    def rank_many(body: RankBatch) -> Response:
+        """Return one record for each instance, in order."""
+        return answer(ranked(body.instances, body))
+
+    return router
+
+
+def _by_tagger(
+    choose: Choose, items: list[Item], run: Callable[[Tagger, list[Item]], Sequence[Result]]
+) -> list[Result]:
+    """Give each tagger its items together, and return the results in the items' order."""
+    groups = defaultdict(list)
+    for number, item in enumerate(items):
+        groups[choose(item.text)].append(number)
+    results: dict[int, Result] = {}
+    for tagger, numbers in groups.items():
+        results.update(zip(numbers, run(tagger, [items[number] for number in numbers]), strict=True))
+    return [results[number] for number in range(len(items))]
+
+
+def _instance(place: Place, offsets: str, origin: str) -> Instance:
+    start, end = place.start, place.end
+    if offsets == "utf16":
+        units = Utf16(place.text)
+        start, end = units.to_code_points(start, origin), units.to_code_points(end, origin)
+    return Instance(
+        id=place.id, word=place.word, text=place.text, start=start, end=end, pos=place.pos, origin=origin
+    )
+
+
+def _rows(text: str, records: Sequence[Record], offsets: str) -> list[dict[str, Any]]:
+    rows = [record.to_dict() for record in records]
+    if offsets == "utf16":
+        units = Utf16(text)
+        for row in rows:
+            row["start"], row["end"] = (
+                units.from_code_points(row["start"]),
+                units.from_code_points(row["end"]),
+            )
+    return rows

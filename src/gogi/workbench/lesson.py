@@ -1,0 +1,168 @@
+"""One word under review: its lines, encoded once, and the classifier that its labels give."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from gogi.corpus.shards import Workers
+from gogi.dictionary import Dictionary, Entry, MemoryDictionary
+from gogi.errors import InputError
+from gogi.features.encoder import Encoder
+from gogi.formats.corpus import corpus_size, read_corpus
+from gogi.formats.files import StrPath
+from gogi.instance import Instance
+from gogi.learn.arrays import Floats, softmax, stratified_folds
+from gogi.model.auto import fit_auto
+from gogi.model.classifiers import Classifier, views
+from gogi.model.material import Material, Source, answers_of, definitions_of, gather, vectors_of
+from gogi.model.tagger import Tagger
+from gogi.model.training import collect
+from gogi.record import Candidate
+from gogi.workbench.discovery import Proposal, propose
+from gogi.workbench.sampling import sample_uses
+from gogi.workbench.usefulness import most_useful
+
+POOL = 300
+"""Corpus lines drawn for each word, to choose from."""
+
+Place = tuple[str | None, str, int]
+Rows = list[tuple[Source, Instance]]
+
+
+def place(line: Instance) -> Place:
+    """Return what makes two lines the same use of a word."""
+    return line.word, line.text, line.start
+
+
+def check_reviewable(tagger: Tagger, corpus: Sequence[StrPath]) -> None:
+    if tagger.manifest.settings.get("method") != "auto":
+        raise InputError(
+            "only a model from `gogi train` with the default method can be reviewed; train one on your words"
+        )
+    if corpus_size(corpus) is None:
+        raise InputError("a review reads its corpus twice, which a pipe does not allow; give files")
+
+
+def draw_rows(
+    dictionary: Dictionary,
+    labels: Sequence[Instance],
+    corpus: Sequence[StrPath],
+    language: str,
+    *,
+    seed: int = 0,
+    encoding: str | None = None,
+    workers: Workers | None = None,
+) -> dict[str, Rows]:
+    """Return what `train` would learn each word from, with a larger and fairer pool of unlabelled lines."""
+    rows = collect(dictionary, labels, corpus, language, seed=seed, encoding=encoding, workers=workers)
+    passages = read_corpus(corpus, encoding=encoding, description="Drawing lines")
+    sample = sample_uses(
+        list(dictionary.values()), passages, language, per_word=POOL, seed=seed, workers=workers
+    )
+    for word, uses in sample.words.items():
+        taken = {place(line) for _, line in rows[word]}
+        rows[word] += [(Source.UNLABELLED, line) for line in uses.lines if place(line) not in taken]
+    return rows
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """`lines` has an instance for each row of `material`. A change returns a new lesson, so undo is free."""
+
+    lines: Sequence[Instance]
+    material: Material
+    skipped: frozenset[int] = frozenset()
+
+    @classmethod
+    def of(cls, entry: Entry, rows: Rows, tagger: Tagger, skipped: Sequence[Instance] = ()) -> Self:
+        """Analyse and encode a word's rows, as `tagger` does."""
+        places = set(map(place, skipped))
+        rows = [row for row in rows if row[0] == Source.EXAMPLE or place(row[1]) not in places]
+        first, rows = len(rows), rows + [(Source.UNLABELLED, line) for line in skipped]
+        [material] = gather({entry.word: rows}, MemoryDictionary([entry]), tagger.analyser, tagger.encoder)
+        return cls([line for _, line in rows], material, frozenset(range(first, len(rows))))
+
+    @property
+    def entry(self) -> Entry:
+        return self.material.entry
+
+    def rows(self, *sources: Source) -> list[int]:
+        return [row for row, source in enumerate(self.material.sources.tolist()) if source in sources]
+
+    @cached_property
+    def classifier(self) -> Classifier:
+        return fit_auto(self.material)
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        """Each line's probability of each sense."""
+        return softmax(self.classifier.logits(self.material.features, self.material.vectors))
+
+    def offer(self, count: int = 1) -> list[int]:
+        """Return the corpus lines, neither labelled nor skipped, whose labels would teach most."""
+        rows = [row for row in self.rows(Source.EXPANDED, Source.UNLABELLED) if row not in self.skipped]
+        return most_useful(self.material, self.probabilities, np.array(rows), count) if rows else []
+
+    @cached_property
+    def held_out(self) -> dict[int, int]:
+        """For each label, the sense that five-fold cross-validation gives its line."""
+        material, rows = self.material, np.array(self.rows(Source.LABEL), np.intp)
+        folds, guesses = stratified_folds(material.answers[rows].argmax(1)), {}
+        for fold in set(folds.tolist()):
+            hidden, sources = rows[folds == fold], material.sources.copy()
+            sources[hidden] = Source.UNLABELLED
+            rest = replace(material, sources=sources, answers=material.answers.copy())
+            rest.answers[hidden] = 0
+            logits = fit_auto(rest).logits(
+                [material.features[row] for row in hidden], material.vectors[hidden]
+            )
+            guesses |= dict(zip(hidden.tolist(), logits.argmax(1).tolist(), strict=True))
+        return guesses
+
+    @cached_property
+    def proposals(self) -> tuple[Proposal, ...]:
+        """The senses that the lines show and the entry lacks. Their `rows` are this lesson's."""
+        uses, known = self.rows(Source.UNLABELLED), self.rows(Source.LABEL, Source.EXAMPLE)
+        if not uses:
+            return ()
+        material, senses = self.material.take(np.array(uses + known)), self.entry.senses
+        seen, chances = views(material.features, material.vectors), self.probabilities[uses]
+        novelty = (
+            self.classifier.novelty(seen)[: len(uses)] if self.classifier.novelty else 1 - chances.max(1)
+        )
+        found = propose(
+            [self.lines[row] for row in uses],
+            material.targets,
+            seen,
+            labelled=material.sources[len(uses) :] == Source.LABEL,
+            novelty=novelty,
+            best=[Candidate(senses[p.argmax()].id, p.max(), senses[p.argmax()].definition) for p in chances],
+        )
+        return tuple(replace(each, rows=tuple(uses[row] for row in each.rows)) for each in found)
+
+    def labelled(self, rows: Iterable[int], senses: tuple[str, ...]) -> Self:
+        """Give these lines the senses or, with none, take away any label and never offer them again."""
+        if unknown := set(senses).difference(sense.id for sense in self.entry.senses):
+            raise InputError(f"{self.entry.word} has no sense {min(unknown)!r}; add it first")
+        rows, lines, sources = list(rows), list(self.lines), self.material.sources.copy()
+        for row in rows:
+            lines[row] = replace(lines[row], senses=senses)
+        sources[rows] = Source.LABEL if senses else Source.UNLABELLED
+        material = replace(self.material, sources=sources, answers=answers_of(self.entry, lines))
+        skipped = self.skipped.difference(rows) if senses else self.skipped.union(rows)
+        return replace(self, lines=lines, material=material, skipped=skipped)
+
+    def revised(self, entry: Entry, successors: Mapping[str, str], encoder: Encoder | None) -> Self:
+        """Change the word's senses. The lines of a sense that is gone follow it to its successor."""
+        lines = [
+            replace(line, senses=tuple(dict.fromkeys(successors.get(sense, sense) for sense in line.senses)))
+            for line in self.lines
+        ]
+        definitions = vectors_of(definitions_of(entry), encoder)
+        material = replace(
+            self.material, entry=entry, answers=answers_of(entry, lines), definitions=definitions
+        )
+        return replace(self, lines=lines, material=material)

@@ -1,0 +1,180 @@
+"""What a corpus shows of each word: the evidence that a report sets out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.manifold import TSNE
+from threadpoolctl import threadpool_limits
+
+from gogi import progress
+from gogi.corpus.shards import Workers
+from gogi.dictionary import Entry, MemoryDictionary
+from gogi.features.window import window_features
+from gogi.instance import Instance, Passage
+from gogi.learn.arrays import Floats, Integers
+from gogi.learn.novelty import join
+from gogi.model.classifiers import Classifiers, views
+from gogi.model.material import vectors_of
+from gogi.model.tagger import SURE, Tagger
+from gogi.record import Candidate
+from gogi.text.analyser import Target
+from gogi.text.targets import targets_of
+from gogi.workbench.discovery import Proposal, known_instances, propose
+from gogi.workbench.frequencies import Frequencies, frequencies
+from gogi.workbench.good_examples import good_examples, suitability
+from gogi.workbench.sampling import Sample, chosen_entries, sample_uses
+from gogi.workbench.uses import Cues
+
+REACH = 5
+"""Tokens on each side of a word in which its collocates are sought."""
+
+_COLLOCATES = 12
+
+
+class Line(NamedTuple):
+    """A use with its sense, which is the user's own if it is `labelled`, and its place on the map."""
+
+    instance: Instance
+    sense: str
+    probability: float
+    labelled: bool
+    x: float
+    y: float
+
+
+class Collocate(NamedTuple):
+    """A lemma, the lines of one sense that have it near the word, and how many of other senses do."""
+
+    lemma: str
+    lines: list[int]
+    elsewhere: int
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """One word's evidence. `collocates` and `examples` are by sense, and refer to `lines` by number."""
+
+    entry: Entry
+    labels: int
+    frequencies: list[Frequencies]
+    lines: list[Line] = field(default_factory=list)
+    collocates: dict[str, list[Collocate]] = field(default_factory=dict)
+    examples: dict[str, list[int]] = field(default_factory=dict)
+    proposals: Sequence[Proposal] = ()
+
+
+class Report(NamedTuple):
+    language: str
+    sample: Sample
+    profiles: list[Profile]
+
+
+def make_report(
+    tagger: Tagger,
+    passages: Iterable[Passage],
+    *,
+    words: Sequence[str] = (),
+    per_word: int = 500,
+    seed: int = 0,
+    workers: Workers | None = None,
+) -> Report:
+    """Sample the uses of these words, or of all a trained model's, and profile each word."""
+    entries, language = chosen_entries(tagger, words), tagger.manifest.language
+    sample = sample_uses(entries, passages, language, per_word=per_word, seed=seed, workers=workers)
+    profiles = []
+    with (
+        progress.task("Tagging the lines", len(entries)) as advance,
+        progress.watch(None),
+        threadpool_limits(1),
+    ):
+        for entry in entries:
+            profiles.append(_profile(tagger, entry, sample))
+            advance(1)
+    return Report(language, sample, profiles)
+
+
+def _profile(tagger: Tagger, entry: Entry, sample: Sample) -> Profile:
+    uses, senses = sample.words[entry.word], [sense.id for sense in entry.senses]
+    labels = {
+        (label.text, label.start): label.senses[0] for label in tagger.labels if label.word == entry.word
+    }
+    if not (size := len(uses.lines)):
+        return Profile(entry, len(labels), frequencies(uses, [], senses, sample.sizes))
+    known, labelled = known_instances(tagger, entry)
+    targets = [
+        *_as_in_running_text(uses.lines, entry, tagger),
+        *targets_of(known, tagger.analyser, tagger.dictionary),
+    ]
+    vectors = vectors_of([target.mention for target in targets], tagger.encoder)
+    seen = views([window_features(target) for target in targets], vectors)
+    best, novelty = _tag(tagger, targets[:size], vectors[:size])
+    rows = join(seen, join(seen).mean(0))[:size]
+
+    lines = []
+    for instance, guess, (x, y) in zip(uses.lines, best, _map(rows, sample.seed).tolist(), strict=True):
+        label = labels.get((instance.text, instance.start))
+        lines.append(
+            Line(instance, label or guess.sense, 1.0 if label else guess.probability, bool(label), x, y)
+        )
+    answers = [line.sense for line in lines]
+    members = {sense: np.flatnonzero(np.array(answers) == sense) for sense in senses if sense in answers}
+    merits = suitability(targets[:size]) * [line.probability * (line.probability >= SURE) for line in lines]
+    return Profile(
+        entry=entry,
+        labels=len(labels),
+        frequencies=frequencies(uses, answers, senses, sample.sizes),
+        lines=lines,
+        collocates=_collocates(targets[:size], members),
+        examples={sense: good_examples(own, merits, rows) for sense, own in members.items()},
+        proposals=propose(uses.lines, targets, seen, labelled=labelled, novelty=novelty, best=best),
+    )
+
+
+def _as_in_running_text(lines: Sequence[Instance], entry: Entry, tagger: Tagger) -> list[Target]:
+    """Return targets whose candidates are only the senses that their part of speech allows."""
+    targets = targets_of(
+        [replace(line, word=None) for line in lines], tagger.analyser, MemoryDictionary([entry])
+    )
+    return [target if target.senses else replace(target, senses=entry.senses) for target in targets]
+
+
+def _tag(tagger: Tagger, targets: Sequence[Target], vectors: Floats) -> tuple[list[Candidate], Floats]:
+    """Return each target's best sense and its novelty, without encoding it again where that can be spared."""
+    scorer, best, novelty = tagger.scorer, [], []
+    scored = scorer.score(targets, vectors) if isinstance(scorer, Classifiers) else scorer.score(targets)
+    for target, scores in zip(targets, filter(None, scored), strict=True):
+        sense = target.senses[int(np.argmax(scores.probabilities))]
+        best.append(Candidate(sense.id, max(scores.probabilities), sense.definition))
+        novelty.append(scores.novelty)
+    return best, np.array(novelty)
+
+
+def _collocates(targets: Sequence[Target], members: dict[str, Integers]) -> dict[str, list[Collocate]]:
+    near = []
+    for target in targets:
+        left = max(0, target.first - REACH)
+        tokens = target.tokens[left : target.last + REACH]
+        near.append(replace(target, tokens=tokens, first=target.first - left, last=target.last - left))
+    cues, lemmas = Cues(near), [{t.lemma for t in (*n.tokens[: n.first], *n.tokens[n.last :])} for n in near]
+    collocates: dict[str, list[Collocate]] = {sense: [] for sense in members}
+    for sense, own in members.items():
+        for cue in cues.of(own, _COLLOCATES):
+            lines = [line for line in own.tolist() if cue.word in lemmas[line]]
+            elsewhere = sum(cue.word in each for each in lemmas) - len(lines)
+            collocates[sense].append(Collocate(cue.word, lines, elsewhere, cue.score))
+    return collocates
+
+
+def _map(rows: Floats, seed: int) -> Floats:
+    """Place lines in the unit square, so that like ones are neighbours. The senses play no part."""
+    left, lengths, _ = np.linalg.svd(rows - rows.mean(0), full_matrices=False)
+    points = np.pad(left[:, :30] * lengths[:30], ((0, 0), (0, 1)))
+    if len(rows) >= 20 and lengths[1] > 1e-4:
+        points = TSNE(perplexity=min(30, len(rows) / 5), max_iter=400, random_state=seed).fit_transform(
+            points
+        )
+    low, high = points[:, :2].min(0), points[:, :2].max(0)
+    return np.asarray(0.5 + (points[:, :2] - (low + high) / 2) / np.maximum(high - low, 1e-4))
