@@ -119,7 +119,7 @@ def _examine(tagger: Tagger, entry: Entry, uses: Sequence[Instance]) -> tuple[Pr
     known, labelled = known_instances(tagger, entry)
     targets = targets_of([*uses, *known], tagger.analyser, tagger.dictionary)
     records = tagger.tag_instances(uses, top=1)
-    views, labelled = views_of(targets, tagger.encoder), np.arange(len(known)) < len(labels)
+    views = views_of(targets, tagger.encoder)
     senses = [each.senses[0] for each in known]
     novelty = second_opinion(np.array([record.novelty for record in records]), views, senses, labelled)
     best = [record.candidates[0] for record in records]
