@@ -39,6 +39,12 @@ def test_novelty_is_high_for_a_sense_without_labels(known, corpus):
     assert 0 <= novelty[y < len(known)].max() < 0.5 < novelty[y == 2].min() <= 1
 
 
+def test_novelty_from_definitions_alone():
+    views = [np.array([[1, 1, 0], [1, 0, 8**0.5], [0, 0, 1]]), np.ones((3, 4))]
+    novelty = Novelty.from_definitions(np.array([[2.0, 0, 0], [0, 1, 0]]), views)(views)
+    assert novelty == pytest.approx([0.011, 0.5, 0.982], abs=0.001)
+
+
 @pytest.mark.parametrize("sizes", [[1], [3], [60], [20, 20], [200, 12], [40, 25, 15, 10]])
 def test_induction_finds_the_number_of_senses(sizes):
     views, y = blobs(sizes)

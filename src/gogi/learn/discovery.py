@@ -14,7 +14,8 @@ _FEWEST_USES = 3
 _ENOUGH_USES = 20  # beyond this, size alone is no further evidence
 _OWN_CORPUS = 1.0  # the log odds by which a detector overrates the uses that it was fitted with
 _HALF_TRUST = 5
-_CONVINCING = 3.0
+_USUAL_USES = 40
+_CONVINCING = 2.75
 
 
 class Finding(NamedTuple):
@@ -51,7 +52,9 @@ def unexplained(views: Views, novelty: Floats, labelled: Mask) -> list[Finding]:
     loses by each known instance that it holds.
     """
     uses, labels = len(novelty), labelled.sum()
-    merges = agglomerate(join(views, join(views).mean(0)))
+    # Seen from midway between uses and known instances, even uses that are all new lie together.
+    free, given = np.split(join(views), [uses])
+    merges = agglomerate(join(views, (free.mean(0) + given.sum(0) / max(len(given), 1)) / 2))
     steps = list(takewhile(lambda step: step[2] >= 0, merges.steps))
     # A row an instance: whether it is a use, its log odds of novelty, whether known, labelled, or taken.
     facts = np.zeros((merges.size, 5))
@@ -66,6 +69,8 @@ def unexplained(views: Views, novelty: Floats, labelled: Mask) -> list[Finding]:
         size, odds, known, held, taken = totals.T
         fair = (size + held) * uses / (uses + labels)
         ratio = np.where(size > fair, rel_entr(size, fair) + rel_entr(held, size + held - fair), 0)
+        # The more uses, the more clusters are tried, and the likelier that one lacks labels by chance.
+        ratio = np.maximum(ratio - np.log(max(uses / _USUAL_USES, 1)), 0)
         evidence = np.log(np.clip(size, 1, _ENOUGH_USES)) + odds / np.maximum(size, 1)
         evidence = np.where((size >= _FEWEST_USES) & (taken == 0), evidence + ratio - known / 2, -np.inf)
         if evidence[best := int(evidence.argmax())] < _CONVINCING:

@@ -1,63 +1,54 @@
 """Sense induction: clusters without seeds, and without being told how many."""
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.linalg import eigsh
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
+from sklearn.metrics import silhouette_score
 
-from gogi.learn.arrays import Floats, Integers, Matrix
+from gogi.learn.arrays import Floats, Integers
 from gogi.learn.novelty import Views, join
 
-_NEIGHBOURS = 10
-_SMALLEST = 4
-_FIRST_CUT, _LATER_CUTS = 0.5, 0.2
-_DIRECTIONS = 3
+_MOST_SENSES = 10
+_SAMPLE = 2000  # instances that settle the number of clusters
+_SMALLEST = 3
+_SIZE_PRIOR = 0.1
+_LEAST_SILHOUETTE, _BY_CHANCE = 0.05, 0.7  # the second over the root of the number of instances
+_PER_CLUSTER = 0.02  # the silhouette's bonus, since it tends to stop at the coarsest split
 
 
-def induce(views: Views) -> Integers:
-    """Number each instance with its cluster, by cutting a graph of neighbours wherever it is thin."""
-    rows = join(views[:2])
-    # Copies of a sentence would be each other's only neighbours, so they count once.
-    first: dict[bytes, int] = {}
-    originals = [first.setdefault(row.tobytes(), number) for number, row in enumerate(rows)]
-    distinct, copies = np.unique(originals, return_inverse=True)
-    clusters = np.zeros(len(distinct), np.intp)
-    if len(clusters) < 2 * _SMALLEST:
-        return clusters[copies]
-    graph = _neighbours(rows[distinct])
-    pending = [(np.arange(len(clusters)), _FIRST_CUT)]
-    while pending:
-        members, limit = pending.pop()
-        if len(members) >= 2 * _SMALLEST:
-            cost, side = _thinnest_cut(graph[members][:, members])
-            if cost < limit:
-                clusters[members[side]] = clusters.max() + 1
-                pending += [(members[side], _LATER_CUTS), (np.delete(members, side), _LATER_CUTS)]
-    return clusters[copies]
+def induce(views: Views, random_state: int = 0) -> Integers:
+    """Number each instance with its cluster.
+
+    Ward's method offers a partition of each size, k-means refines it, and the best silhouette wins. If even
+    that is poor, the word has one sense.
+    """
+    rows = join(views[:2])  # beside an encoder's two views, the window's words only split senses by wording
+    # Copies of a sentence would make a perfect cluster, so they count once.
+    distinct = list({row.tobytes(): number for number, row in enumerate(rows)}.values())
+    sample = rows[np.random.default_rng(random_state).permutation(distinct)[:_SAMPLE]]
+    best, quality = np.zeros(len(sample), np.intp), _LEAST_SILHOUETTE + _BY_CHANCE / np.sqrt(len(sample))
+    if len(sample) >= 2 * _SMALLEST:
+        distances = np.maximum(1 - sample @ sample.T, 0)
+        np.fill_diagonal(distances, 0)
+        tree = linkage(np.sqrt(squareform(distances, checks=False)), "ward")
+        for count in range(2, min(_MOST_SENSES, len(sample) // _SMALLEST) + 1):
+            clusters = fcluster(tree, count, "maxclust") - 1
+            for _ in range(5):
+                clusters = _reassign(sample, clusters, sample)
+            if clusters.any():
+                silhouette = silhouette_score(distances, clusters, metric="precomputed")
+                if (score := silhouette * (1 + _PER_CLUSTER * clusters.max())) > quality:
+                    best, quality = clusters, score
+    return _reassign(sample, best, rows)
 
 
-def _neighbours(rows: Floats) -> Matrix:
-    size, count = len(rows), min(_NEIGHBOURS, len(rows) - 1)
-    blocks = []
-    for start in range(0, size, 1000):
-        distance = -rows[start : start + 1000] @ rows.T
-        np.fill_diagonal(distance[:, start:], np.inf)
-        blocks.append(np.argpartition(distance, range(count), axis=1)[:, :count])
-    weights = np.tile(np.linspace(1, 0, count, endpoint=False), size)
-    graph = sparse.csr_array((weights, np.vstack(blocks).ravel(), np.arange(size + 1) * count), (size, size))
-    return graph + graph.T
-
-
-def _thinnest_cut(graph: Matrix) -> tuple[float, Integers]:
-    degree = graph.sum(1) + 1e-9
-    scale = sparse.diags_array(degree**-0.5)
-    _, vectors = eigsh(
-        scale @ graph @ scale, _DIRECTIONS, which="LA", v0=np.cos(np.arange(len(degree))), tol=1e-4
-    )
-    best = np.inf, np.arange(0)
-    for order in np.argsort(scale @ vectors, axis=0).T:
-        volume = degree[order].cumsum()
-        cut = volume - 2 * sparse.tril(graph[order][:, order]).sum(1).cumsum()
-        cost = (cut / volume + cut / (volume[-1] - volume + 1e-9))[_SMALLEST - 1 : -_SMALLEST]
-        if cost.min() < best[0]:
-            best = cost.min(), order[: cost.argmin() + _SMALLEST]
-    return best
+def _reassign(sample: Floats, clusters: Integers, rows: Floats) -> Integers:
+    """Take a step of k-means in which a large cluster draws more, as a common sense should."""
+    members = np.eye(clusters.max() + 1, dtype=sample.dtype)[clusters]
+    sizes = members.sum(0)
+    centroids = members.T @ sample / sizes[:, None]
+    lengths = (centroids**2).sum(1)
+    variance = 1 - sizes @ lengths / len(sample)
+    closeness = 2 * rows @ centroids.T - lengths + _SIZE_PRIOR * variance * np.log(sizes)
+    closeness[:, sizes < min(_SMALLEST, sizes.max())] = -np.inf
+    return np.unique(closeness.argmax(1), return_inverse=True)[1]

@@ -12,9 +12,10 @@ Views = Sequence[Floats]
 
 _FEWEST_UNLABELLED = 10
 _RIDGE = 0.5
-_USUAL_DISTANCE = 0.4
+_USUAL_DISTANCE = 0.6
 _TOWARDS_KNOWN = 0.7  # where the centre of all uses is taken to lie, when no corpus shows it
 _CONSTANT, _BY_FIT, _BY_DISTANCE = -2.6, -5.0, 2.5  # log odds
+_DEFINED_CONSTANT, _BY_DEFINITION = 4.0, -12.0
 
 
 class Novelty(NamedTuple):
@@ -51,6 +52,20 @@ class Novelty(NamedTuple):
         else:
             directions = np.linalg.solve(seen.T @ seen + _RIDGE * np.eye(len(centre)), seen.T @ answers)
         return cls(*(np.array(each, np.float32) for each in (unit(sums), [usual], centre, directions)))
+
+    @classmethod
+    def from_definitions(cls, definitions: Floats, views: Views) -> Self:
+        """Serve a word that has no instance, by the cosine of the first view with the nearest definition.
+
+        `views` only shows the widths.
+        """
+        width = sum(view.shape[1] for view in views)
+        directions = np.zeros((width, len(definitions)), np.float32)
+        directions[: definitions.shape[1]] = (
+            unit(definitions).T * np.sqrt(len(views)) * _BY_DEFINITION / _BY_FIT
+        )
+        usual = np.array([_BY_DISTANCE / (_DEFINED_CONSTANT - _CONSTANT)], np.float32)  # every distance is 1
+        return cls(np.zeros((1, width), np.float32), usual, np.zeros(width, np.float32), directions)
 
     def __call__(self, views: Views) -> Floats:
         """Return each instance's novelty, between 0 and 1."""

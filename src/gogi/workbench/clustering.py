@@ -143,7 +143,7 @@ def partition(views: Views, y: Any, method: Agglomerative | None = None, seed: i
         rows = join(views)
         return _agglomerate(rows[:uses], rows[uses:], y, method, seed)
     if not len(y):
-        return Partition(induce(views), {})
+        return Partition(induce(views, seed), {})
     # A sense's cluster is what a classifier gives it, less any group that no label accounts for.
     senses, labels = np.unique(y, return_inverse=True)
     free, known = np.split(join(views, join(views).mean(0)), [uses])
@@ -195,7 +195,7 @@ def _cluster(
             members=tuple(uses[row] for row in (*group, *(size + np.flatnonzero(later == rank)))),
             sense=senses.get(number, str(y[(rows[size:] @ centroids[rank]).argmax()]) if len(y) else None),
             seeded=number in senses,
-            cues=tuple(cue.word for cue in cues.of(group)),
+            cues=cues.words(group),
         )
         for rank, (number, group) in enumerate(zip(numbers, groups, strict=True))
     ]

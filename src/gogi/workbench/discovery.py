@@ -12,7 +12,6 @@ from gogi.corpus.examples import example_instances
 from gogi.corpus.expansion import harvest
 from gogi.corpus.shards import Workers
 from gogi.dictionary import Entry
-from gogi.errors import InputError
 from gogi.formats.jsonl import instance_to_json
 from gogi.instance import Instance, Passage
 from gogi.learn.arrays import Floats, Mask
@@ -22,6 +21,7 @@ from gogi.model.tagger import Tagger
 from gogi.record import Candidate
 from gogi.text.analyser import Target
 from gogi.text.targets import targets_of
+from gogi.workbench.sampling import chosen_entries
 from gogi.workbench.uses import Cues, by_typicality, views_of
 
 _MOST_PROPOSALS = 5
@@ -82,11 +82,7 @@ def discover(
 
     A ready model needs `words`. Sentences that the model has a label for are passed over.
     """
-    if not words and not tagger.manifest.trained:
-        raise InputError("a ready model knows too many words to examine them all; choose some with --words")
-    if unknown := [word for word in words if not tagger.dictionary.named(word)]:
-        raise InputError(f"{tagger.dictionary.name} has no word {unknown[0]!r}; correct --words")
-    entries = {e.word: e for word in words or tagger.dictionary for e in tagger.dictionary.named(word)}
+    entries = {entry.word: entry for entry in chosen_entries(tagger, words)}
     found = harvest(
         entries.values(),
         passages,
@@ -148,7 +144,7 @@ def propose(
             Proposal(
                 members=tuple(uses[member] for member in members),
                 rows=tuple(members.tolist()),
-                cues=tuple(cue.word for cue in cues.of(members)),
+                cues=cues.words(members),
                 nearest=nearest,
                 definition=definition,
                 novelty=float(novelty[members].mean()),

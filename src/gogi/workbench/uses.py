@@ -56,3 +56,9 @@ class Cues:
             if (n := inside[word]) > chance and (score := n * math.log(n / chance) - n + chance) > _TELLING
         ]
         return sorted(cues, key=lambda cue: (-cue.score, cue.word))[:most]
+
+    def words(self, members: Integers, most: int = 6) -> tuple[str, ...]:
+        """Return a group's cue words, filled up with its commonest words that no other line has."""
+        inside = Counter(word for member in members for word in sorted(self._words[member]))
+        own = [word for word, lines in inside.most_common() if lines == self._overall[word]]
+        return tuple(dict.fromkeys([*(cue.word for cue in self.of(members, most)), *own]))[:most]
