@@ -1,7 +1,9 @@
 import json
 import random
+import re
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -81,3 +83,22 @@ def uses():
         return instances
 
     return make
+
+
+@pytest.fixture
+def serve():
+    """Start `gogi serve` on a free port, and return its process, whose `address` is the server's."""
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            command = [sys.executable, "-m", "gogi", "serve", *map(str, arguments), "--port", "0"]
+            process = stack.enter_context(subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8"))
+            stack.callback(process.kill)
+            said = ""
+            while line := process.stderr.readline():
+                if address := re.search(r"http://[\d.:]+", said := said + line):
+                    process.address = address[0]
+                    return process
+            pytest.fail(said)
+
+        yield start

@@ -6,12 +6,12 @@ and ``._.sense`` the record of a token or a span, or `None`.
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
-from spacy.util import minibatch
 
 from gogi.instance import Passage
 from gogi.record import Record, Records
@@ -38,7 +38,8 @@ class SenseComponent:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        docs = iter(docs)
+        while batch := list(islice(docs, batch_size)):
             passages = [Passage(doc.text) for doc in batch]
             tagged = self.tagger.tag_passages(passages, top=self.top, everything=self.everything)
             for doc, records in zip(batch, tagged, strict=True):
@@ -48,10 +49,11 @@ class SenseComponent:
     def _annotate(self, doc: Doc, records: Records) -> None:
         # Plain data, keyed by characters, survives `to_bytes`, other processes and retokenising.
         doc.user_data["gogi"] = [record.to_dict() for record in records]
-        doc.spans[self.key] = [
+        spans = (
             doc.char_span(r.start, r.end, r.word or "", r.sense or "", alignment_mode="expand")
             for r in records
-        ]
+        )
+        doc.spans[self.key] = list(filter(None, spans))
 
 
 @Language.factory(

@@ -69,10 +69,11 @@ def serve(
         if model:
             choose("").tag("Warming up.")
         if model and corpus:
+            from gogi.workbench.decisions import folder_for
             from gogi.workbench.review import reviewing
 
-            folder = output or Path(f"{Path(model).resolve().name}-review")
-            protect_inputs(folder, [locate(model), *corpus])
+            folder = output or folder_for(Path(model))
+            protect_inputs(folder, [*corpus, output and locate(model)])
             work = reviewing(
                 opened(model), corpus, folder, seed=seed, encoding=encoding, workers=Workers(jobs)
             )

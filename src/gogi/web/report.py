@@ -11,7 +11,8 @@ from gogi import __version__
 from gogi.formats.atomic import atomic_write
 from gogi.formats.jsonl import json_line
 from gogi.model.tagger import SURE
-from gogi.workbench.profile import REACH, Profile, Report
+from gogi.workbench.collocates import REACH
+from gogi.workbench.profile import Profile, Report
 
 _STATIC = Path(__file__).parent / "static"
 _STYLES = "common.css", "report.css"
@@ -80,6 +81,7 @@ def _word(profile: Profile) -> dict[str, Any]:
             for each, sense, probability, labelled, x, y in profile.lines
         ],
         "proposals": [
-            {"lines": each.rows, "cues": each.cues, "nearest": each.nearest} for each in profile.proposals
+            {"size": len(each.rows), "lines": each.rows, "cues": each.cues, "nearest": each.nearest}
+            for each in profile.proposals
         ],
     }

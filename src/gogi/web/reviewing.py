@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from fastapi import APIRouter, Response
+from pydantic import Field
 
 from gogi.errors import InputError
 from gogi.model.material import Source
@@ -20,7 +21,7 @@ _PROPOSED_LINES = 12
 
 class Label(Body):
     word: str
-    line: str
+    lines: list[str] = Field(min_length=1)
     sense: str | None
 
 
@@ -28,7 +29,7 @@ class Addition(Body):
     word: str
     sense: str
     definition: str = ""
-    lines: list[str] = []  # noqa: RUF012 (pydantic copies it)
+    lines: list[str] = Field([])
 
 
 class Renaming(Body):
@@ -71,11 +72,9 @@ def review_routes(review: Review) -> APIRouter:
 
     @router.post("/label")
     def label(body: Label) -> Response:
-        """Give a line a sense, or U for none of those listed. Null skips it, and takes away any label."""
-        return after(
-            body.word,
-            lambda: review.label(body.word, *_rows(review, body.word, [body.line]), sense=body.sense),
-        )
+        """Give lines a sense, or U for none of those listed. Null skips them, and takes away any label."""
+        word = body.word
+        return after(word, lambda: review.label(word, _rows(review, word, body.lines), body.sense))
 
     @router.post("/add")
     def add(body: Addition) -> Response:
@@ -131,7 +130,7 @@ def _state(review: Review, word: str, offered: Sequence[int] = ()) -> dict[str, 
             }
             for column, sense in enumerate(senses)
         ],
-        "line": next((_line(lesson, row) for row in offered or lesson.offer()), None),
+        "line": next((_line(lesson, row) for row in offered[:1] or lesson.offer()), None),
         "labels": [
             _line(lesson, row) | {"held_out": senses[lesson.held_out[row]].id}
             for row in sorted(labels, key=lambda row: -order[lesson.lines[row].text])

@@ -102,7 +102,7 @@ def tagging_routes(choose: Choose) -> APIRouter:
 
     def ranked(places: Sequence[Place], options: RankOptions) -> list[dict[str, Any]]:
         instances = [
-            _instance(place, options.offsets, f"instances.{number}" if place is not options else "")
+            _instance(place, options.offsets, f"instances.{number}" if isinstance(options, RankBatch) else "")
             for number, place in enumerate(places)
         ]
         results = _by_tagger(

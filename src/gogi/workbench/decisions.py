@@ -84,6 +84,15 @@ class Decisions:
             write_sense_table(folder / SENSES, self.entries.values())
 
 
+def folder_for(model: Path) -> Path:
+    """Return where a model's review is kept: beside it, unless it was itself saved by a review."""
+    if model.name in ("", ".."):
+        model = model.resolve()
+    if model.name == MODEL and (model.parent / LOCK).exists():
+        return model.parent
+    return model.with_name(f"{model.name}-review")
+
+
 def claim(folder: Path) -> Path:
     """Make a review's folder, or find an earlier review's, and return the file to lock."""
     if folder.exists() and not (folder / LOCK).exists() and (folder.is_file() or any(folder.iterdir())):

@@ -41,10 +41,21 @@ def suitability(targets: Sequence[Target]) -> Floats:
         )
         if not (_WHOLE.fullmatch(text) and balanced and has_predicate):
             return 0
-        faults = sum(map(hindrance, target.tokens)) + 0.4 * bool(_DEPENDENT.match(text))
+        faults = (
+            sum(map(hindrance, target.tokens)) + 0.4 * bool(_DEPENDENT.match(text)) + _in_compound(target)
+        )
         return float(min(length / _SHORTEST, 1, _LONGEST / length) ** 2 * np.exp(-faults))
 
     return np.array([score(target) for target in targets])
+
+
+def _in_compound(target: Target) -> bool:
+    """Tell whether a word of the same class is joined on, as in 走り去る."""
+    tokens = target.tokens
+    seams = (
+        tokens[place - 1 : place + 1] for place in (target.first, target.last) if 0 < place < len(tokens)
+    )
+    return any(left.end == right.start and left.pos == right.pos for left, right in seams)
 
 
 def good_examples(members: Integers, merits: Floats, rows: Floats, most: int = 5) -> list[int]:
@@ -55,7 +66,7 @@ def good_examples(members: Integers, merits: Floats, rows: Floats, most: int = 5
     nearness = rows[members] @ unit(rows[members].mean(0))
     scores = merits[members] * (0.5 + 0.5 * nearness / max(nearness.max(), 1e-6))
     likeness, chosen = np.zeros(len(members)), []
-    for _ in range(min(most, np.count_nonzero(scores > 0))):
+    for _ in range(min(most, int((scores > 0).sum()))):
         best = int(np.argmax(scores * (1 - _VARIETY * likeness)))
         chosen.append(int(members[best]))
         scores[best] = 0

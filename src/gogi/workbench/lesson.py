@@ -110,7 +110,8 @@ class Lesson:
     def held_out(self) -> dict[int, int]:
         """For each label, the sense that five-fold cross-validation gives its line."""
         material, rows = self.material, np.array(self.rows(Source.LABEL), np.intp)
-        folds, guesses = stratified_folds(material.answers[rows].argmax(1)), {}
+        folds = stratified_folds(material.answers[rows].argmax(1))
+        guesses: dict[int, int] = {}
         for fold in set(folds.tolist()):
             hidden, sources = rows[folds == fold], material.sources.copy()
             sources[hidden] = Source.UNLABELLED

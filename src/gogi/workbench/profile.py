@@ -13,7 +13,8 @@ from gogi.corpus.shards import Workers
 from gogi.dictionary import Entry, MemoryDictionary
 from gogi.features.window import window_features
 from gogi.instance import Instance, Passage
-from gogi.learn.arrays import Floats, Integers
+from gogi.learn.arrays import Floats
+from gogi.learn.discovery import second_opinion
 from gogi.learn.novelty import join
 from gogi.model.classifiers import Classifiers, views
 from gogi.model.material import vectors_of
@@ -21,16 +22,11 @@ from gogi.model.tagger import SURE, Tagger
 from gogi.record import Candidate
 from gogi.text.analyser import Target
 from gogi.text.targets import targets_of
+from gogi.workbench.collocates import Collocate, collocates
 from gogi.workbench.discovery import Proposal, known_instances, propose
 from gogi.workbench.frequencies import Frequencies, frequencies
 from gogi.workbench.good_examples import good_examples, suitability
 from gogi.workbench.sampling import Sample, chosen_entries, sample_uses
-from gogi.workbench.uses import Cues
-
-REACH = 5
-"""Tokens on each side of a word in which its collocates are sought."""
-
-_COLLOCATES = 12
 
 
 class Line(NamedTuple):
@@ -42,15 +38,6 @@ class Line(NamedTuple):
     labelled: bool
     x: float
     y: float
-
-
-class Collocate(NamedTuple):
-    """A lemma, the lines of one sense that have it near the word, and how many of other senses do."""
-
-    lemma: str
-    lines: list[int]
-    elsewhere: int
-    score: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +98,7 @@ def _profile(tagger: Tagger, entry: Entry, sample: Sample) -> Profile:
     vectors = vectors_of([target.mention for target in targets], tagger.encoder)
     seen = views([window_features(target) for target in targets], vectors)
     best, novelty = _tag(tagger, targets[:size], vectors[:size])
+    novelty = second_opinion(novelty, seen, [each.senses[0] for each in known], labelled)
     rows = join(seen, join(seen).mean(0))[:size]
 
     lines = []
@@ -127,7 +115,7 @@ def _profile(tagger: Tagger, entry: Entry, sample: Sample) -> Profile:
         labels=len(labels),
         frequencies=frequencies(uses, answers, senses, sample.sizes),
         lines=lines,
-        collocates=_collocates(targets[:size], members),
+        collocates=collocates(targets[:size], members),
         examples={sense: good_examples(own, merits, rows) for sense, own in members.items()},
         proposals=propose(uses.lines, targets, seen, labelled=labelled, novelty=novelty, best=best),
     )
@@ -150,22 +138,6 @@ def _tag(tagger: Tagger, targets: Sequence[Target], vectors: Floats) -> tuple[li
         best.append(Candidate(sense.id, max(scores.probabilities), sense.definition))
         novelty.append(scores.novelty)
     return best, np.array(novelty)
-
-
-def _collocates(targets: Sequence[Target], members: dict[str, Integers]) -> dict[str, list[Collocate]]:
-    near = []
-    for target in targets:
-        left = max(0, target.first - REACH)
-        tokens = target.tokens[left : target.last + REACH]
-        near.append(replace(target, tokens=tokens, first=target.first - left, last=target.last - left))
-    cues, lemmas = Cues(near), [{t.lemma for t in (*n.tokens[: n.first], *n.tokens[n.last :])} for n in near]
-    collocates: dict[str, list[Collocate]] = {sense: [] for sense in members}
-    for sense, own in members.items():
-        for cue in cues.of(own, _COLLOCATES):
-            lines = [line for line in own.tolist() if cue.word in lemmas[line]]
-            elsewhere = sum(cue.word in each for each in lemmas) - len(lines)
-            collocates[sense].append(Collocate(cue.word, lines, elsewhere, cue.score))
-    return collocates
 
 
 def _map(rows: Floats, seed: int) -> Floats:

@@ -86,12 +86,12 @@ class Review:
             )
         return self._lessons[word]
 
-    def label(self, word: str, row: int, sense: str | None) -> None:
-        """Give a line a sense, which may be ``U`` for none of those listed, or skip it with `None`."""
+    def label(self, word: str, rows: Sequence[int], sense: str | None) -> None:
+        """Give lines a sense, which may be ``U`` for none of those listed, or skip them with `None`."""
         lesson = self.lesson(word)
         if sense in UNLISTED and all(each.id != sense for each in lesson.entry.senses):
             lesson = lesson.revised(add_sense(lesson.entry, sense, UNLISTED[sense]), {}, self.tagger.encoder)
-        self._decide(lesson.labelled([row], () if sense is None else (sense,)), [row])
+        self._decide(lesson.labelled(rows, () if sense is None else (sense,)), rows)
 
     def add(self, word: str, sense: str, definition: str, rows: Sequence[int] = ()) -> None:
         """Add a sense, with these lines as its first labels."""
@@ -111,7 +111,7 @@ class Review:
         )
 
     def undo(self) -> tuple[str, Sequence[int]]:
-        """Take back the last decision, and return its word and the line that it labelled, if any."""
+        """Take back the last decision, and return its word and the lines that it labelled, if any."""
         if not self._history:
             raise InputError("there is nothing to undo")
         lesson, rows = self._history[-1]

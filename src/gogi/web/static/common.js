@@ -40,21 +40,31 @@ const senseName = (name, sense) => el("span.sense", colour(sense), name === "U" 
 const bar = (share, sense = 0) => el("span.bar", { ...colour(sense), "--share": share });
 const languageTag = (language) => (language === "ja" || language === "en" ? language : "");
 const quote = ([left, word, right], lang) => el("span.quote", { lang }, left, el("mark", null, word), right);
+const heading = (title, note) => el("div.heading", null, el("h2", null, title), el("span.muted", null, note));
 
-/** Call the server's API. A refusal is shown, and thrown. */
+/** Return the card of proposed senses. Each has a size, cues and a nearest sense, and `details` shows the rest. */
+function proposalsCard(proposals, lang, details) {
+  const note = proposals.length ? t("Groups of lines that no listed sense explains well") : t("No sense seems to be missing.");
+  return el("section.card.stack.proposals", null,
+    heading(t("A missing sense?"), note),
+    proposals.map((proposal, rank) =>
+      el("details", { open: !rank },
+        el("summary", null,
+          proposal.cues.map((cue) => el("span.chip", { lang }, cue)),
+          el("span.muted", null, t("{0} lines, nearest to “{1}”", proposal.size, proposal.nearest))),
+        details(proposal))));
+}
+
+class Refusal extends Error {}
+
+/** Call the server's API. A refusal that nobody catches is shown on the page. */
 async function api(path, body) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  let problem;
-  try {
-    const response = await fetch(`/api/${path}`, body && post);
-    const result = await response.json();
-    if (response.ok) return result;
-    problem = result.error;
-  } catch {
-    problem = t("The server does not answer. Start it again, and reload this page.");
-  }
-  complain(problem);
-  throw new Error(problem);
+  const response = await fetch(`/api/${path}`, body && post).catch(() => {
+    throw new Refusal(t("The server does not answer. Start it again, and reload this page."));
+  });
+  if (response.ok) return response.json();
+  throw new Refusal((await response.json().catch(() => ({}))).error ?? response.statusText);
 }
 
 function complain(problem) {
@@ -70,5 +80,10 @@ async function openPage() {
   return info;
 }
 
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Refusal)) return;
+  event.preventDefault();
+  complain(event.reason.message);
+});
 document.documentElement.lang = LOCALE;
 for (const element of document.querySelectorAll("[data-t]")) element.textContent = t(element.textContent.trim());

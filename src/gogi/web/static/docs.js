@@ -11,7 +11,8 @@ function typeOf(schema) {
 }
 
 function fields(properties, required = []) {
-  return el("table", null, Object.entries(properties).map(([name, schema]) =>
+  const ordered = Object.entries(properties).sort(([a], [b]) => required.includes(b) - required.includes(a));
+  return el("table", null, ordered.map(([name, schema]) =>
     el("tr", null,
       el("td", null, el("code", null, name)),
       el("td.muted", null, typeOf(schema)),

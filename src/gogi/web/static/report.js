@@ -3,7 +3,6 @@
 const report = JSON.parse($("#data").textContent);
 const lang = languageTag(report.language);
 const rounded = (value) => Number(value.toPrecision(3));
-const heading = (title, note) => el("div.heading", null, el("h2", null, title), el("span.muted", null, note));
 
 function usesOf({ uses, exact }) {
   return exact ? t("{0} {0|use|uses}", uses) : t("about {0} uses", Number(uses.toPrecision(2)));
@@ -58,14 +57,6 @@ function evidence(word, [{ sense, definition, collocates, examples }, number], n
     examples.length ? quotations(word, examples) : el("p.muted", null, t("No line is both a whole sentence and surely of this sense.")));
 }
 
-function proposal(word, { lines, cues, nearest }, narrow) {
-  const title = t("A missing sense?");
-  const head = heading(title, t("{0} lines, nearest to “{1}”", lines.length, nearest));
-  head.append(el("button.link.push", { onclick: () => narrow(lines, title) }, t("Show all {0}", lines.length)));
-  const chips = el("div.row.chips", { lang }, cues.map((cue) => el("span.chip", null, cue)));
-  return el("section.card.stack.proposal", null, head, chips, quotations(word, lines.slice(0, 3)));
-}
-
 function map(word, narrow) {
   const caption = el("p.caption", null, el("span.muted", null,
     t("Like uses lie close together; hollow ones are unsure. Point at one to read it, or click for its neighbours.")));
@@ -105,8 +96,10 @@ function sections(word) {
   const { section, narrow } = concordance(word, lang, report.sure);
   const cards = el("div.stack", null,
     occurring(word).map((sense) => evidence(word, sense, narrow)),
-    word.proposals.map((each) => proposal(word, each, narrow)),
-    !word.proposals.length && el("p.muted", null, t("No sense seems to be missing.")));
+    proposalsCard(word.proposals, lang, ({ lines }) => [
+      quotations(word, lines.slice(0, 3)),
+      el("button.link", { onclick: () => narrow(lines, t("A missing sense?")) }, t("Show all {0}", lines.length)),
+    ]));
   return [
     frequencies(word),
     heading(t("Collocates and good examples"), t("Choose a collocate to see its lines.")),
@@ -126,6 +119,9 @@ function show() {
       el("span", { lang }, titleOf(each)), el("span.muted", null, number(each.lines.length)))));
   const notes = [...word.forms.filter((form) => form !== titleOf(word)), usesOf(word.frequencies[0])];
   const title = el("div.heading", null, el("h1", { lang }, titleOf(word)), el("span.muted", null, notes.join(" · ")));
+  const jump = (selector, name) => el("button.link", { onclick: () => $(selector).scrollIntoView() }, name);
+  const jumps = [jump(".proposals", t("A missing sense?")), jump("#concordance", t("Concordance")), jump(".method", t("How this was sampled"))];
+  if (word.lines.length) title.append(el("div.row.push", null, jumps));
   fill($("main"), title, sections(word), method(word));
   document.title = `${titleOf(word)}: ${t("Sense report")}`;
   scrollTo({ top: 0 });

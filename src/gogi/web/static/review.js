@@ -7,8 +7,9 @@ let state, timer;
 let busy = false;
 
 const lang = () => languageTag(state.language);
-const named = (name) => senseName(name, state.senses.findIndex(({ sense }) => sense === name));
 const listed = () => state.senses.filter(({ sense }) => sense !== "U");
+const colourOf = (name) => (name === "U" ? COLOURS - 1 : listed().findIndex(({ sense }) => sense === name));
+const named = (name) => senseName(name, colourOf(name));
 const wanted = () => new URLSearchParams(location.hash.slice(1)).get("word");
 const address = (word) => `#${new URLSearchParams({ word })}`;
 
@@ -20,7 +21,7 @@ async function exchange(path, body, done = "") {
   clearTimeout(timer);
   try {
     const answer = await api(`review${path}`, body);
-    if (answer.word !== state?.word) fill($("#proposals"));
+    if (answer.word !== state?.word || $("dialog").open) fill($("#proposals"));
     state = answer;
   } finally {
     $("main").ariaBusy = busy = false;
@@ -38,10 +39,10 @@ const openWord = () => exchange(wanted() ? `?${new URLSearchParams({ word: wante
 const change = (path, fields, done) => exchange(path, { word: state.word, ...fields }, done);
 const undo = () => state.undo && exchange("/undo", {}, t("Undone."));
 
-function label(sense) {
-  if (!state.line) return;
+function label(sense, lines = state.line && [state.line.line]) {
+  if (!lines) return;
   const done = sense === null ? t("Skipped.") : t("Saved as “{0}”.", sense === "U" ? t("None of these") : sense);
-  change("/label", { line: state.line.line, sense }, done);
+  change("/label", { lines, sense }, done);
 }
 
 async function save() {
@@ -71,7 +72,7 @@ function showProgress() {
     figure(t("labels"), number(labels.length), ""),
     figure(t("cross-validated accuracy"), labels.length ? percent(right / labels.length) : "–",
       t("{0} of {1} labels are predicted from the others. Review picks hard lines, so the corpus is easier.", right, labels.length)),
-    figure(t("sure of the corpus"), unlabelled ? percent(sure / unlabelled) : "–",
+    figure(t("corpus lines it is sure of"), unlabelled ? percent(sure / unlabelled) : "–",
       t("The tagger is sure of {0} of {1} unlabelled lines.", sure, unlabelled)));
 }
 
@@ -80,21 +81,24 @@ function showLine() {
   fill($("#line"), line
     ? [quote(line.context, lang()), el("span.muted", { title: line.source }, line.genre)]
     : el("p.muted", null, t("No line of this word is left to review.")));
-  fill($("#choices"), state.senses.map((each, column) => {
-    const { sense, definition, labels } = each;
-    const probability = line?.probabilities[column] ?? 0;
-    const key = sense === "U" ? "0" : KEYS[listed().indexOf(each)];
-    const chosen = String(Boolean(line?.senses.includes(sense)));
-    return el("li", null,
-      el("button.choice", { disabled: !line, ariaPressed: chosen, onclick: () => label(sense) },
-        key ? el("kbd", null, key) : el("span"),
-        el("span", { lang: lang() }, named(sense), sense !== "U" && definition),
-        bar(probability, column),
-        el("span.figure", null, line && percent(probability)),
-        el("span.muted.figure", null, t("{0} {0|label|labels}", labels))),
-      el("button.link", { onclick: () => editSense(each) }, t("Edit")));
-  }));
-  $("#none").disabled = $("#skip").disabled = !line;
+  const none = state.senses.find(({ sense }) => sense === "U") ?? { sense: "U", labels: 0 };
+  fill($("#choices"), listed().map((each, place) => choice(each, KEYS[place])), choice(none, "0"));
+  $("#skip").disabled = !line;
+}
+
+function choice(each, key) {
+  const { sense, definition, labels } = each;
+  const column = state.senses.indexOf(each);
+  const probability = state.line?.probabilities[column];
+  const ariaPressed = String(Boolean(state.line?.senses.includes(sense)));
+  return el("li", null,
+    el("button.choice", { disabled: !state.line, ariaPressed, onclick: () => label(sense) },
+      key ? el("kbd", null, key) : el("span"),
+      el("span", { lang: lang() }, named(sense), sense !== "U" && definition),
+      bar(probability ?? 0, colourOf(sense)),
+      el("span.figure", null, probability >= 0 && percent(probability)),
+      el("span.muted.figure", null, t("{0} {0|label|labels}", labels))),
+    el("button.link", { disabled: column < 0, onclick: () => editSense(each) }, t("Edit")));
 }
 
 function showLabels() {
@@ -107,10 +111,9 @@ function showLabels() {
   const rows = state.labels.map((line) =>
     el("li", null, el("button", { onclick: () => reopen(line) },
       el("span.row", null, line.senses.map(named)),
-      el("span", colour(state.senses.findIndex(({ sense }) => sense === line.senses[0])), quote(line.context, lang())),
+      el("span", colour(colourOf(line.senses[0])), quote(line.context, lang())),
       !line.senses.includes(line.held_out) && el("span.muted.doubt", null, t("predicted: {0}", line.held_out)))));
-  const hint = el("span.muted", null, t("The newest first. Choose one to change it."));
-  fill($("#labels"), el("div.heading", null, el("h2", null, t("Labels")), hint), el("ol", null, rows));
+  fill($("#labels"), heading(t("Labels"), t("The newest first. Choose one to change it.")), el("ol", null, rows));
   $("#labels").hidden = !rows.length;
 }
 
@@ -131,12 +134,11 @@ function press(event) {
 openPage().then((info) => {
   $("#no-corpus").hidden = info.review;
   if (!info.review) return;
-  $("#none").onclick = () => label("U");
   $("#skip").onclick = () => label(null);
   $("#undo").onclick = undo;
-  $("#add").onclick = () => addSense(state.line ? [state.line] : [], false);
+  $("#add").onclick = () => addSense(state.line ? [state.line] : []);
   $("#save").onclick = save;
   addEventListener("keydown", press);
   addEventListener("hashchange", openWord);
-  openWord().catch(() => (location.hash = ""));
+  return openWord().catch(() => exchange("")); // the address may name a word of another model
 });

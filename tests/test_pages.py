@@ -1,0 +1,202 @@
+"""The pages, in a real browser."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import gogi
+from gogi.formats.corpus import read_corpus
+from gogi.web import report
+from gogi.workbench.profile import make_report
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+MARKUP = "</script><img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("no chromium is on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a page, and fail if a script does, if markup runs, or if anything comes from elsewhere."""
+    faults, pages = [], []
+
+    def open_page(address, locale="en"):
+        pages.append(page := browser.new_page(locale=locale))
+        home = "/".join(address.split("/")[:3])
+        page.on("pageerror", faults.append)
+        page.on("dialog", faults.append)
+        page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
+        page.on("request", lambda request: request.url.startswith(home) or faults.append(request.url))
+        page.goto(address)
+        return page
+
+    yield open_page
+    for page in pages:
+        assert page.locator("img").count() == 0
+        page.close()
+    assert not faults
+
+
+@pytest.fixture(scope="module")
+def workplace(uses, tmp_path_factory):
+    """A model with markup for a sense's name, and a corpus with markup in its text and a folder's name."""
+    folder = tmp_path_factory.mktemp("workplace")
+    senses = (
+        gogi.Sense("bank", "shore", "noun", "land by a river"),
+        gogi.Sense("bank", MARKUP, "noun", MARKUP),
+    )
+    labels = [
+        gogi.Instance(word="bank", text=use.text, start=use.start, end=use.end, senses=(sense.id,))
+        for sense, kind in zip(senses, ("shore", "lender"), strict=True)
+        for use in uses(kind, count=8)
+    ]
+    dictionary = gogi.MemoryDictionary(
+        [gogi.Entry("bank", ("bank",), senses), gogi.Entry("mole", ("mole",), (gogi.Sense("mole", "spy"),))]
+    )
+    gogi.train(dictionary=dictionary, labels=labels, encoder="none").save(folder / "model")
+    genres = {
+        "travel": [use.text for use in uses("shore", count=30, seed=1)]
+        + [f"Ann sat on the muddy bank {MARKUP}"],
+        "&amp;": [use.text for use in uses("lender", "row", count=15, seed=1)],
+    }
+    for genre, lines in genres.items():
+        (folder / "corpus" / genre).mkdir(parents=True)
+        (folder / "corpus" / genre / "a.txt").write_text("\n\n".join(lines), encoding="utf-8")
+    return folder
+
+
+def test_tagging_and_the_api_page(visit, serve, japanese_model):
+    page = visit(serve(japanese_model).address, "ja")
+    expect(page.locator("header a")).to_have_text(["タグ付け", "API"])
+    page.fill("#text", text := f"🎣{MARKUP}辞書を引いた。首が痛い。")
+    expect(page.locator("#tagged")).to_have_text(text)
+    expect(page.locator("#tagged mark")).to_have_text(["引いた", "首"])
+    expect(page.locator("#senses li").first).to_contain_text("調べる")
+    page.click("#tagged mark")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#senses li .muted")).to_have_text(["体", "解雇"])
+
+    page.click("text=API")
+    page.fill("details[open] textarea", '{"text": "風邪を引いた"}')
+    page.click("details[open] button")
+    expect(page.locator("details[open] pre")).to_contain_text('"sense": "かかる"')
+
+
+def test_reviewing(visit, serve, workplace, tmp_path):
+    server = serve(workplace / "model", workplace / "corpus", "-o", tmp_path / "review")
+    page = visit(f"{server.address}/review")
+    line, status, senses = (
+        page.locator("#line .quote"),
+        page.locator("#status"),
+        page.locator("#choices .sense"),
+    )
+
+    def newest_label():
+        *_, label = gogi.read_instances(tmp_path / "review/labels.jsonl")
+        return label.text, *label.senses
+
+    expect(senses).to_have_text(["shore", MARKUP, "None of these"])
+    expect(page.locator("#progress dd")).to_have_text(["16", "100%", re.compile("%")])
+    first = line.inner_text()
+    for key, said, sense in ("2", MARKUP, MARKUP), ("0", "None of these", "U"), ("Space", "Skipped", None):
+        page.keyboard.press(key)
+        expect(status).to_contain_text(said)
+        expect(line).not_to_have_text(first)
+        assert (newest_label() == (first, sense)) if sense else (newest_label()[0] != first)
+        page.keyboard.press("z")
+        expect(line).to_have_text(first)
+
+    page.click("text=Review these lines")
+    page.get_by_label("Name").press_sequentially("row 1")  # its keys must label nothing
+    page.get_by_role("checkbox").first.uncheck()
+    page.get_by_role("button", name="Add", exact=True).click()
+    expect(page.locator("#choices li").nth(2)).to_contain_text(re.compile("row 1.*11 labels"))
+
+    page.locator("#choices .link").nth(1).click()
+    page.get_by_label("Name").fill("shore")
+    page.keyboard.press("Enter")
+    expect(page.locator("dialog .problem")).to_contain_text("already has a sense 'shore'")
+    page.get_by_label("Name").fill("lender")
+    page.keyboard.press("Enter")
+    expect(senses).to_have_text(["shore", "lender", "row 1", "None of these"])
+    page.locator("#choices .link").nth(2).click()
+    page.select_option("dialog select", "lender")
+    page.get_by_role("button", name="Merge").click()
+    expect(page.locator("#choices li").nth(1)).to_contain_text("19 labels")
+
+    page.locator("#labels button").first.click()
+    page.keyboard.press("1")
+    expect(page.locator("#choices li").nth(0)).to_contain_text("9 labels")
+    page.click("#save")
+    expect(page.locator("#save")).to_have_text("Tagger saved")
+    assert len(gogi.load(tmp_path / "review/model").labels) == 27
+    page.click("#words >> text=mole")
+    expect(page.locator("#line")).to_have_text("No line of this word is left to review.")
+
+
+def test_a_page_of_another_origin_can_neither_read_nor_decide(browser, serve, workplace, tmp_path):
+    address = serve(workplace / "model", workplace / "corpus", "-o", tmp_path / "review").address
+    (tmp_path / "other.html").write_text("<p>Another site</p>")
+    before = (tmp_path / "review/senses.csv").read_bytes()
+    with browser.new_page() as page:
+        page.goto((tmp_path / "other.html").as_uri())
+        outcomes = page.evaluate(
+            """([api, body]) => Promise.allSettled([
+                fetch(api).then((response) => response.json()),
+                fetch(`${api}/add`, { method: "POST", mode: "no-cors", body }),
+            ]).then((results) => results.map((result) => result.status))""",
+            [f"{address}/api/review", '{"word": "bank", "sense": "x"}'],
+        )
+    assert outcomes[0] == "rejected"
+    assert (tmp_path / "review/senses.csv").read_bytes() == before
+
+
+def test_the_report(visit, workplace, tmp_path):
+    made = make_report(gogi.load(workplace / "model"), read_corpus(workplace / "corpus"))
+    report.write_page(made, tmp_path / "report.html", model=MARKUP, corpus=[MARKUP])
+    page = visit((tmp_path / "report.html").as_uri())
+    lines = page.locator("#concordance .line")
+    expect(page.locator(".frequencies thead b")).to_have_text(["Whole corpus", "travel", "&amp;"])
+    expect(page.locator(".frequencies tbody .sense")).to_have_text(["shore", MARKUP])
+    expect(page.locator(".frequencies tbody td").nth(1)).to_have_text("100% 89–100%")
+    expect(page.locator(".plot i")).to_have_count(61)
+    expect(page.locator(".proposals summary").first).to_contain_text("15 lines")
+    expect(page.locator(".method")).to_contain_text(
+        "Up to 500 lines of each word were drawn at random (seed 0)"
+    )
+
+    page.get_by_label("Search").fill("ONERROR")
+    expect(lines).to_have_count(1)
+    lines.click()
+    expect(lines).to_contain_text(MARKUP)
+    page.click("button.chip >> text=river")
+    expect(lines).to_have_count(30)
+    page.get_by_label("Order").select_option("By what follows")
+    right = lines.locator(".right").all_inner_texts()
+    assert right == sorted(right)
+    page.get_by_label("Genre").select_option("&amp;")
+    expect(page.locator("#concordance")).to_contain_text("No line matches.")
+    page.click(".words >> text=mole")
+    expect(page.locator("main")).to_contain_text("The corpus has no use of this word.")
+
+
+def test_every_phrase_has_its_japanese():
+    files = {
+        path.name: path.read_text(encoding="utf-8")
+        for path in Path(report.__file__).with_name("static").iterdir()
+    }
+    translated = set(re.findall(r'^  "(.*?)": ', files.pop("japanese.js"), re.MULTILINE))
+    phrases = {
+        a or b for text in files.values() for a, b in re.findall(r'\bt\("(.*?)"[,)]|data-t>(.*?)<', text)
+    }
+    assert len(phrases) > 50
+    assert phrases - translated == set()

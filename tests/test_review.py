@@ -1,0 +1,201 @@
+import zipfile
+from dataclasses import replace
+
+import pytest
+
+import gogi
+from gogi import Entry, InputError, MemoryDictionary, Sense
+from gogi.formats.files import open_one
+from gogi.formats.table import read_table, write_table
+from gogi.model.material import Source
+from gogi.workbench import decisions
+from gogi.workbench.review import reviewing
+
+SENSES = {"shore": "land by a river", "lender": "a business that lends"}
+CUES = {"river": "shore", "loan": "lender", "panel": "row"}
+
+
+def truth(line):
+    return next(sense for cue, sense in CUES.items() if cue in line.text)
+
+
+def labels_in(folder):
+    return {line.text: line.senses for line in gogi.read_instances(folder / "labels.jsonl")}
+
+
+@pytest.fixture(scope="module")
+def corpus(uses, tmp_path_factory):
+    path = tmp_path_factory.mktemp("corpus") / "corpus.txt"
+    lines = uses("shore", count=30, seed=1) + uses("lender", "row", count=15, seed=1)
+    path.write_text("\n\n".join(line.text for line in lines), encoding="utf-8")
+    return path
+
+
+@pytest.fixture(scope="module")
+def tagger(uses):
+    senses = tuple(Sense("bank", name, "noun", definition) for name, definition in SENSES.items())
+    dictionary = MemoryDictionary([Entry("bank", ("bank",), senses)])
+    return gogi.train(dictionary=dictionary, labels=uses("shore", "lender", count=8), encoder="none")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "review"
+
+
+@pytest.fixture
+def review(tagger, corpus, folder):
+    with reviewing(tagger, [corpus], folder) as review:
+        yield review
+
+
+def test_the_first_line_offered_is_of_the_kind_that_no_label_covers(review):
+    lesson = review.lesson("bank")
+    assert truth(lesson.lines[lesson.offer()[0]]) == "row"
+
+
+def test_a_batch_offers_each_unlabelled_line_at_most_once(review):
+    lesson = review.lesson("bank")
+    assert sorted(lesson.offer(1000)) == lesson.rows(Source.UNLABELLED)
+
+
+def test_a_label_is_on_disk_and_in_the_tagger_at_once(review, folder):
+    [row] = review.lesson("bank").offer()
+    line = review.lesson("bank").lines[row]
+    review.label("bank", [row], "U")
+    assert labels_in(folder)[line.text] == ("U",)
+    assert review.tagger.rank(line.text, line.start, line.end).sense == "U"
+    assert review.lesson("bank").offer() != [row]
+
+
+def test_undo_restores_the_files_and_the_answers(review, folder):
+    def snapshot():
+        files = [(folder / name).read_bytes() for name in ("senses.csv", "labels.jsonl", "skipped.jsonl")]
+        return files, review.tagger.tag("Ann wired a switch bank.", top=None)
+
+    before = snapshot()
+    first, second = review.lesson("bank").offer(2)
+    review.label("bank", [first], "U")
+    review.label("bank", [second], None)
+    review.merge("bank", "shore", "lender")
+    assert snapshot() != before
+    assert [review.undo() for _ in range(3)] == [("bank", ()), ("bank", [second]), ("bank", [first])]
+    assert snapshot() == before
+    with pytest.raises(InputError, match="nothing to undo"):
+        review.undo()
+
+
+def test_merging_keeps_every_label_and_definition(review, folder):
+    review.merge("bank", "shore", "lender")
+    [sense] = review.tagger.dictionary["bank"].senses
+    assert (sense.id, sense.definition) == ("lender", "a business that lends / land by a river")
+    assert list(labels_in(folder).values()) == [("lender",)] * 16
+
+
+def test_a_proposed_sense_can_be_accepted(review):
+    [proposal, *_] = review.lesson("bank").proposals
+    assert {truth(review.lesson("bank").lines[row]) for row in proposal.rows} == {"row"}
+    review.add("bank", "row", "a row of like things", proposal.rows[:5])
+    assert review.tagger.tag("Ivy wired each switch bank to its old panel.")[0].sense == "row"
+    assert review.lesson("bank").proposals == ()
+
+
+def test_cross_validation_finds_a_wrong_label(review):
+    lesson = review.lesson("bank")
+    row = next(row for row in lesson.rows(Source.UNLABELLED) if truth(lesson.lines[row]) == "shore")
+    review.label("bank", [row], "lender")
+    lesson = review.lesson("bank")
+    assert [r for r, guess in lesson.held_out.items() if not lesson.material.answers[r, guess]] == [row]
+
+
+@pytest.mark.parametrize(
+    ("decide", "cause"),
+    [
+        (lambda review: review.label("bank", [20], "cliff"), "no sense 'cliff'"),
+        (lambda review: review.label("bnak", [20], "shore"), "no word 'bnak'"),
+        (lambda review: review.rename("bank", "shore", "lender", ""), "already has a sense 'lender'"),
+        (lambda review: review.add("bank", "a|b", ""), "needs a name"),
+        (lambda review: review.add("bank", "", ""), "needs a name"),
+        (lambda review: review.merge("bank", "shore", "shore"), "into itself"),
+    ],
+)
+def test_a_bad_decision_changes_nothing(review, decide, cause):
+    with pytest.raises(InputError, match=cause):
+        decide(review)
+    assert not review.can_undo
+
+
+def test_a_review_goes_on_where_it_stopped_and_train_takes_its_files(tagger, corpus, folder):
+    text = "Ivy wired each switch bank to its old panel."
+    with reviewing(tagger, [corpus], folder) as review:
+        first, second = review.lesson("bank").offer(2)
+        skipped = review.lesson("bank").lines[second]
+        review.add("bank", "=1+1", "[a] row", [first])
+        review.label("bank", [second, 0], None)  # the second of these is one of the model's own labels
+        review.rename("bank", "shore", "1-2", "an edge")
+        expected, labels = review.tagger.tag(text)[0], review.decisions.labels
+    with reviewing(tagger, [corpus], folder) as review:
+        assert set(review.decisions.labels) == set(labels)
+        assert len(labels) == 16
+        lesson = review.lesson("bank")
+        assert skipped not in [lesson.lines[row] for row in lesson.offer(1000)]
+        saved = gogi.load(review.save())
+    trained = gogi.train(dictionary=folder / "senses.csv", labels=folder / "labels.jsonl", encoder="none")
+    for each in saved, trained:
+        assert each.dictionary["bank"] == review.tagger.dictionary["bank"]
+        assert each.tag(text)[0].sense == expected.sense == "=1+1"
+    assert decisions.folder_for(folder / "model") == folder
+
+
+@pytest.mark.parametrize("completed", [0, 1, 2])
+def test_the_files_agree_wherever_a_renaming_is_cut_short(review, folder, monkeypatch, completed):
+    left = iter(range(completed))
+
+    def mortal(write):
+        def wrapped(*arguments):
+            if next(left, None) is None:
+                raise KeyboardInterrupt
+            write(*arguments)
+
+        return wrapped
+
+    for name in ("write_sense_table", "write_instances"):
+        monkeypatch.setattr(decisions, name, mortal(getattr(decisions, name)))
+    with pytest.raises(KeyboardInterrupt):
+        review.rename("bank", "shore", "edge", "")
+    trained = gogi.train(dictionary=folder / "senses.csv", labels=folder / "labels.jsonl", encoder="none")
+    assert len(trained.labels) == 16
+
+
+def test_a_review_takes_no_folder_that_is_in_use(review, tagger, corpus, folder):
+    for place, cause in (
+        (folder, "another review is using it"),
+        (corpus.parent, "something other than a review"),
+    ):
+        with pytest.raises(InputError, match=cause), reviewing(tagger, [corpus], place):
+            pass
+
+
+def test_only_the_default_method_is_reviewed(tagger, corpus, folder):
+    other = replace(tagger, manifest=replace(tagger.manifest, settings={"method": "mhle"}))
+    with pytest.raises(InputError, match="default method"), reviewing(other, [corpus], folder):
+        pass
+    assert not folder.exists()
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".csv"])
+def test_review_by_spreadsheet(japanese_model, example, run_gogi, tmp_path, suffix):
+    files, sheet = example("ja"), tmp_path / f"lines{suffix}"
+    command = "review", japanese_model, files["corpus"], "--words", "首,甘い", "--per-word", 2, "-o", sheet
+    assert "Wrote 4 lines" in run_gogi(*command).stderr
+    assert "may hold your labels" in run_gogi(*command).stderr
+    if suffix == ".xlsx":
+        assert zipfile.Path(sheet, "xl/worksheets/sheet1.xml").read_bytes().count(b'type="list"') == 4
+    with open_one(sheet, None) as file:
+        rows = [row.cells for row in read_table(file, ("text",))]
+    assert [(row["word"], row["sense"]) for row in rows] == [("首", "")] * 2 + [("甘い", "")] * 2
+    rows[0]["sense"], rows[2]["sense"] = "解雇", "U"
+    write_table(sheet, list(rows[0]), [list(row.values()) for row in rows])
+    trained = gogi.train(**files | {"labels": [files["labels"], sheet]}, encoder="none")
+    assert [(label.word, *label.senses) for label in trained.labels[-2:]] == [("首", "解雇"), ("甘い", "U")]
+    assert len(trained.labels) == len(gogi.load(japanese_model).labels) + 2
