@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from gogi.model.loading import load
     from gogi.model.tagger import Tagger
     from gogi.model.training import train
-    from gogi.record import Candidate, Record
+    from gogi.record import Candidate, Record, Records
 
 __version__ = "0.1.0"
 
@@ -26,7 +26,7 @@ _HOMES = {
     "model.loading": ("load",),
     "model.tagger": ("Tagger",),
     "model.training": ("train",),
-    "record": ("Candidate", "Record"),
+    "record": ("Candidate", "Record", "Records"),
 }
 
 __all__ = [
@@ -40,6 +40,7 @@ __all__ = [
     "MemoryDictionary",
     "ModelError",
     "Record",
+    "Records",
     "ResourceError",
     "Sense",
     "Tagger",

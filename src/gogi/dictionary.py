@@ -69,6 +69,9 @@ class Dictionary(Mapping[str, Entry]):
 
     name: str
 
+    # A dictionary is compared as an object, not entry by entry, so that caches can take it as a key.
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
     @abstractmethod
     def lookup(self, key: str) -> tuple[Entry, ...]:
         """Return the entries with this folded spelling or reading."""

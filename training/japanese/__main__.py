@@ -1,21 +1,21 @@
-"""Rebuild the ready model `ja`. It needs no torch, and takes a few minutes on two cores."""
+"""Rebuild the ready model ja, or with --fast ja-fast, which needs torch. Each takes a few minutes."""
 
 import argparse
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from gogi.features.encoder import load_encoder
 from gogi.formats.instances import read_instances
-from gogi.model.auto import fit_auto
 from gogi.model.folder import READY, Manifest, writing
 from gogi.model.lore import Lore, fingerprint
 from gogi.model.training import MULTILINGUAL
 from gogi.resources.compiled import open_dictionary
 from gogi.text import load_analyser
 
-from . import homographs, senses
+from . import homographs, indices, senses
 from .weights import fit_weights
 
 CORPORA = ("tatoeba", "wikinews", "wikipedia", "captions")
@@ -27,21 +27,29 @@ def held_out_sentences(data: Path) -> set[str]:
     return {instance.text for file in files for instance in read_instances(file)}
 
 
-def build(data: Path, output: Path) -> None:
+def build(data: Path, output: Path, work: Path | None = None) -> None:
+    """Save the model in `output`. Given a folder to `work` in, teach a fast encoder there and use that."""
     analyser, encoder = load_analyser("ja"), load_encoder(MULTILINGUAL)
-    dictionary = open_dictionary(max(data.glob("JMdict*.yomitan.zip")))
+    corpus = [data / f"raw/{name}.txt.bz2" for name in CORPORA]
     held_out = held_out_sentences(data)
+    indexed = indices.read(data / "tanaka/jpn_indices.tar.bz2", held_out)
+    editions = (open_dictionary(max(data.glob(name))) for name in ("JMdict*.yomitan.zip", "JMdict*.xml.gz"))
+    dictionary = indices.completed(*editions, indexed)
+    if work:
+        from .fast import teach
 
-    found = homographs.survey(data / "tanaka/jpn_indices.tar.bz2", held_out, dictionary, analyser)
+        teach(encoder, corpus, dictionary, analyser, work)
+        encoder = load_encoder(work)
+
+    found = homographs.survey(indexed, dictionary, analyser)
     weights = fit_weights(list(homographs.cases(found, dictionary)))
     classifiers = dict(homographs.classifiers(found, dictionary, analyser, encoder))
 
     labels = list(read_instances(data / "tanaka-words/train.jsonl.gz"))
-    corpus = [data / f"raw/{name}.txt.bz2" for name in CORPORA]
     cases, rng = [], np.random.default_rng(0)
     for material in senses.materials(labels, corpus, held_out, dictionary, analyser, encoder):
         classes = [fingerprint(sense.definition) for sense in material.entry.senses]
-        classifiers[material.entry.word] = classes, fit_auto(material)
+        classifiers[material.entry.word] = classes, senses.fit_compact(material)
         cases += senses.cases(material, rng)
     weights |= fit_weights(cases, variance=0.3)
 
@@ -55,7 +63,9 @@ def build(data: Path, output: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--output", type=Path, default=READY / "ja")
+    parser.add_argument("--output", type=Path, help="by default, the ready model's folder")
+    parser.add_argument("--fast", action="store_true")
     arguments = parser.parse_args()
-    with threadpool_limits(1, "blas"):
-        build(arguments.data / "ja", arguments.output)
+    with threadpool_limits(1, "blas"), TemporaryDirectory() as work:
+        output = arguments.output or READY / ("ja-fast" if arguments.fast else "ja")
+        build(arguments.data / "ja", output, Path(work) if arguments.fast else None)

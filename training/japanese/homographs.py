@@ -1,24 +1,22 @@
 """Which entry a spelling stands for, learned from Tatoeba's word indices."""
 
-import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
 from gogi.dictionary import Dictionary, Entry, MemoryDictionary, Sense
 from gogi.features.encoder import Encoder
-from gogi.formats.files import open_one
-from gogi.formats.tatoeba import IndexedWord, read_indexed_sentences
+from gogi.formats.tatoeba import IndexedWord
 from gogi.instance import Instance
-from gogi.model.auto import fit_auto
 from gogi.model.classifiers import Classifier
 from gogi.model.cues import Use, chance_cues, entry_cues
 from gogi.model.material import Source, gather
 from gogi.text.analyser import Analyser, Target
 
+from .indices import Indexed, entries_of
+from .senses import fit_compact
 from .weights import Case
 
 _FEWEST, _MOST = 3, 40  # sentences of an entry, for a classifier
@@ -33,14 +31,9 @@ class Survey:
     sentences: dict[str, dict[str, list[Instance]]]
 
 
-def survey(indices: Path, held_out: set[str], dictionary: Dictionary, analyser: Analyser) -> Survey:
+def survey(indexed: Indexed, dictionary: Dictionary, analyser: Analyser) -> Survey:
     """Find the dictionary's words in the indexed sentences, and look up what each really is."""
     found = Survey(defaultdict(Counter), {}, defaultdict(lambda: defaultdict(list)))
-    with open_one(indices) as file:
-        indexed = [
-            (text, words) for _, _, text, words in read_indexed_sentences(file) if text not in held_out
-        ]
-    random.Random(0).shuffle(indexed)
     for text, words in indexed:
         for target in analyser.find(text, analyser.tokenize([text])[0], dictionary, everything=True):
             use = Use.of(target)
@@ -61,19 +54,8 @@ def _outcome(target: Target, words: list[IndexedWord], dictionary: Dictionary) -
     there = [word for word in words if word.start < target.mention[2] and word.end > target.start]
     entries = [dictionary[word] for word in dict.fromkeys(sense.word for sense in target.senses)]
     for word in there:
-        named = [
-            entry
-            for entry in entries
-            if word.headword in entry.forms + entry.readings
-            and word.reading in (None, *entry.readings)
-            and word.entry in (None, entry.word)
-        ]
-        if len(named) > 1:  # An index names an entry by its first spelling, and adds to that only if it must.
-            named = [entry for entry in named if (entry.forms + entry.readings)[0] == word.headword]
-            named = [entry for entry in named if entry.common] or named
+        if named := entries_of(word, entries):
             return named[0].word if len(named) == 1 else None
-        if named:
-            return named[0].word
     return "" if there else None
 
 
@@ -112,7 +94,7 @@ def classifiers(
             spellings.append(Entry(key, (key,), tuple(senses)))
             labels[key] = [(Source.LABEL, instance) for word in words for instance in samples[word]]
     for material in gather(labels, MemoryDictionary(spellings), analyser, encoder):
-        classifier = fit_auto(material)
+        classifier = fit_compact(material)
         # The counts hold how common each entry is, so that is taken out.
         even = replace(classifier, bias=classifier.bias - np.log(material.answers.sum(0)))
         yield f"{material.entry.word}/", ([sense.id for sense in material.entry.senses], even)

@@ -1,7 +1,7 @@
 """Classifiers for the senses of the entries that have labels or examples, and the cases for the cues."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +15,7 @@ from gogi.formats.corpus import read_corpus
 from gogi.instance import Instance
 from gogi.learn.arrays import log_softmax
 from gogi.model.auto import fit_auto
+from gogi.model.classifiers import Classifier
 from gogi.model.cues import Use, sense_cues
 from gogi.model.material import Material, Source, gather
 from gogi.text.analyser import Analyser
@@ -22,6 +23,7 @@ from gogi.text.analyser import Analyser
 from .weights import Case
 
 _MOST_LABELS = 200  # of one sense
+_FEATURES = 500  # the most that a classifier keeps
 _CASES = 12  # of one word
 _HIDDEN = 0.3
 
@@ -55,6 +57,20 @@ def materials(
         for instance in instances:
             rows[instance.word or ""].append((source, instance))
     return gather(rows, dictionary, analyser, encoder)
+
+
+def fit_compact(material: Material) -> Classifier:
+    """Fit the default method again, on the features that mattered most to it."""
+    classifier = fit_auto(material)
+    counts = Counter(name for names in material.features for name in names)
+    worth = {
+        name: np.ptp(classifier.sparse[row]) * counts[name] ** 0.5
+        for name, row in classifier.features.items()
+    }
+    kept = {name for name in sorted(worth, key=worth.__getitem__)[-_FEATURES:] if worth[name] > 0.08}
+    return fit_auto(
+        replace(material, features=[[name for name in row if name in kept] for row in material.features])
+    )
 
 
 def cases(material: Material, rng: np.random.Generator) -> Iterator[Case]:

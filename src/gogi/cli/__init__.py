@@ -19,6 +19,7 @@ from gogi.cli.serve import serve
 from gogi.cli.tag import tag
 from gogi.cli.terminal import fail, reporting
 from gogi.cli.train import train
+from gogi.corpus.shards import collect_rarely
 from gogi.errors import GogiError
 
 app = typer.Typer(
@@ -28,11 +29,26 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (tag, train, evaluate, score, expand, cluster, discover, report, review, serve, reproduce, download, info):
+for command in (
+    tag,
+    train,
+    evaluate,
+    score,
+    expand,
+    cluster,
+    discover,
+    report,
+    review,
+    serve,
+    reproduce,
+    download,
+    info,
+):
     app.command()(command)
 
 
 def main() -> None:
+    collect_rarely()
     try:
         with reporting():
             app(prog_name="gogi")

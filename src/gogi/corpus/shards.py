@@ -1,5 +1,6 @@
 """One function over a stream of shards: in this process, on every core, or on a Dask cluster."""
 
+import gc
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -97,6 +98,11 @@ def in_worker() -> bool:
     return _in_worker.get()
 
 
+def collect_rarely() -> None:
+    """For a process of gogi's own: tagging makes many small objects and no cycles, so collecting is waste."""
+    gc.set_threshold(100_000)
+
+
 def _apply(recipe: bytes, shard: Any) -> Any:
     return _function(recipe)(shard)
 
@@ -104,4 +110,5 @@ def _apply(recipe: bytes, shard: Any) -> Any:
 @lru_cache(maxsize=1)
 def _function(recipe: bytes) -> Any:
     _in_worker.set(True)
+    collect_rarely()
     return pickle.loads(recipe)()

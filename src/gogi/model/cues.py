@@ -72,7 +72,6 @@ def entry_cues(use: Use, entry: Entry, senses: list[Sense]) -> list[str]:
         f"form {min(place, 2) if place is not None else 'none' if forms else 'only kana'}",
         f"uk {'uk' in tags}",
         f"senses {min(len(entry.senses), 4)}",
-        f"examples {any(sense.examples for sense in senses)}",
     ]
     cues = [f"{cue}/{shape}" for cue in cues]
     kinds = dict.fromkeys(tag for sense in senses for tag in sense.tags)

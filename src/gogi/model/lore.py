@@ -23,7 +23,6 @@ from gogi.model.classifiers import Classifier
 _TABLES, _ARRAYS = "lore.json.gz", "lore.safetensors"
 _WORD = re.compile(r"\b(?!(?:to|of|the|an|in|on|for|with|or|and|be|etc|esp|something|someone)\b)\w\w+")
 _ALIKE = 0.2  # the least share of words in common between two editions of a definition
-_FEATURES = 150  # the most that a classifier keeps
 
 
 def fingerprint(definition: str) -> list[int]:
@@ -83,15 +82,12 @@ class Lore:
         counts: dict[str, dict[str, int]],
         classifiers: dict[str, tuple[list[Any], Classifier]],
     ) -> Self:
-        """Keep each classifier's strongest features, and its vectors in int8."""
+        """Keep the classifiers' vectors in int8, and their other weights in float16."""
         index, vectors, cells, row, cell = {}, [], [], 0, 0
         for name, (classes, classifier) in classifiers.items():
-            strength = np.ptp(classifier.sparse, axis=1)
-            kept = np.argsort(-strength, kind="stable")[: min(_FEATURES, (strength > 0.1).sum())]
-            names = list(classifier.features)
-            index[name] = [classes, "\n".join(names[number] for number in kept), row, cell]
+            index[name] = [classes, "\n".join(classifier.features), row, cell]
             vectors.append(np.vstack([classifier.centre.ravel(), classifier.dense.T]))
-            cells.append(np.vstack([classifier.bias, classifier.sparse[kept]]).ravel())
+            cells.append(np.vstack([classifier.bias, classifier.sparse]).ravel())
             row, cell = row + len(vectors[-1]), cell + len(cells[-1])
         stacked = np.vstack(vectors)
         scales = (np.maximum(np.abs(stacked).max(1), 1e-8) / 127).astype(np.float32)

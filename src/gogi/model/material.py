@@ -37,6 +37,7 @@ class Material:
     """
 
     entry: Entry
+    language: str
     sources: Integers
     answers: Floats
     targets: list[Target]
@@ -86,6 +87,7 @@ def gather(
                 own = slice(row, row := row + len(rows))
                 yield Material(
                     entry=entry,
+                    language=analyser.language,
                     sources=np.array([source for source, _ in rows], np.intp),
                     answers=answers_of(entry, [instance for _, instance in rows]),
                     targets=targets[own],

@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from importlib.metadata import version
 from os.path import commonprefix
 
@@ -25,7 +26,6 @@ _PUNCTUATION = ("補助記号", "記号")
 _LEFT_ALONE = ("助詞", "助動詞", "名詞-固有名詞-人名")
 _ENDING_PARTICLES = frozenset(["て", "で", "ば", "たり", "だり"])
 _SEPARATE_AUXILIARIES = frozenset(["だ", "です", "らしい", "べし", "じゃ", "や"])
-_LONGEST_ENTRY = 12  # in tokens
 _KANA = re.compile(r"[ぁ-ヿ]+")
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
@@ -86,16 +86,17 @@ class Japanese(Analyser):
     def find(
         self, text: str, tokens: Sequence[Token], dictionary: Dictionary, *, everything: bool = False
     ) -> Iterator[Target]:
+        prefix: str | None
         for first, token in enumerate(tokens):
-            if token.tag.startswith(_PUNCTUATION) or (not everything and token.tag.startswith(_LEFT_ALONE)):
+            if token.tag.startswith(_PUNCTUATION):
                 continue
-            prefix = ""
-            for last in range(first + 1, min(first + _LONGEST_ENTRY, len(tokens)) + 1):
-                if senses := _candidates(prefix, tokens[first:last], dictionary):
+            prefix, last, wanted = "", first, everything
+            while prefix is not None and last < len(tokens):
+                senses, prefix = _step(dictionary, prefix, tokens[last][2:])
+                wanted = wanted or not tokens[last].tag.startswith(_LEFT_ALONE)
+                last += 1
+                if senses and wanted:
                     yield Target(text, tokens, first, last, token.start, _end(tokens, last), senses)
-                prefix += fold(tokens[last - 1].surface)
-                if not dictionary.continues(prefix):
-                    break
 
     def senses_at(
         self, tokens: Sequence[Token], first: int, last: int, dictionary: Dictionary
@@ -156,12 +157,21 @@ def _keys(prefix: str, token: Token) -> Iterator[str]:
         yield prefix + spelling
 
 
-def _candidates(prefix: str, span: Sequence[Token], dictionary: Dictionary) -> tuple[Sense, ...]:
+@lru_cache(1 << 17)
+def _step(dictionary: Dictionary, prefix: str, word: _Word) -> tuple[tuple[Sense, ...], str | None]:
+    """Return the senses of a span that ends in this word, and its text if a longer entry starts so."""
+    token = Token(0, 0, *word)
+    written = prefix + fold(token.surface)
+    return _candidates(prefix, token, dictionary), written if dictionary.continues(written) else None
+
+
+def _candidates(prefix: str, token: Token, dictionary: Dictionary) -> tuple[Sense, ...]:
     """Return the senses that these tokens may have, those of the best-matching entry first."""
-    for key in _keys(prefix, span[-1]):
+    for key in _keys(prefix, token):
         entries = dictionary.lookup(key)
-        matches = [(entry, senses) for entry in entries if (senses := _agreeing(entry, key, span))]
-        read = [match for match in matches if _read_as(match[0], key, span)]
+        matches = [(entry, senses) for entry in entries if (senses := _agreeing(entry, key, token, prefix))]
+        # Sounds change where tokens join, so only a single token's reading counts.
+        read = [match for match in matches if prefix or _read_as(match[0], key, token)]
         # The analyser's reading can be wrong, so homographs compete; but if the word that it saw is
         # not in the dictionary at all, this is a homograph of that word.
         if read:
@@ -170,11 +180,11 @@ def _candidates(prefix: str, span: Sequence[Token], dictionary: Dictionary) -> t
     return ()
 
 
-def _agreeing(entry: Entry, key: str, span: Sequence[Token]) -> list[Sense]:
+def _agreeing(entry: Entry, key: str, token: Token, prefix: str) -> list[Sense]:
     """Return the senses whose part of speech and spelling the tokens allow."""
-    token = span[-1]
+    allowed: tuple[Pos | None, ...]
     if token.pos == "verb" or token.tag.startswith("接尾辞-動詞的"):
-        allowed = ("verb", "other", None) if len(span) == 1 else ("verb", "noun", "adverb", "other", None)
+        allowed = ("verb", "noun", "adverb", "other", None) if prefix else ("verb", "other", None)
     elif token.tag.startswith(("助詞", "助動詞")):
         # Kana that merely spell a word, as し and た spell 下, are not that word.
         allowed = (
@@ -185,12 +195,11 @@ def _agreeing(entry: Entry, key: str, span: Sequence[Token]) -> list[Sense]:
     return [sense for sense in entry.senses if sense.pos in allowed]
 
 
-def _read_as(entry: Entry, key: str, span: Sequence[Token]) -> bool:
-    # Sounds change where tokens join, and the analyser cannot tell とめる from やめる.
-    if len(span) > 1 or is_kana(key) or span[0].tag.startswith(_INFLECTING):
+def _read_as(entry: Entry, key: str, token: Token) -> bool:
+    if is_kana(key) or token.tag.startswith(_INFLECTING):  # the analyser cannot tell とめる from やめる
         return True
     readings = readings_of(entry)
-    return not readings or span[0].reading in readings
+    return not readings or token.reading in readings
 
 
 def _end(tokens: Sequence[Token], last: int) -> int:
