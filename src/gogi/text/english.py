@@ -119,8 +119,8 @@ class English(Analyser):
             if (known := found.get((surface, variants))) is None:
                 known = found[surface, variants] = _look_up(surface, variants, dictionary)
             senses, heads = known
-            for last, unit in reversed(_units(tokens, first, heads, dictionary)) if heads else ():
-                if everything or not tag == tokens[last - 1].tag == "NNP":
+            for last, unit in _units(tokens, first, heads, dictionary) if heads else ():
+                if everything or not all(each.tag in ("NNP", ".") for each in tokens[first:last]):
                     yield Target(text, tokens, first, last, start, tokens[last - 1].end, unit)
                     if MAY_BE_LITERAL not in unit[0].tags:
                         free = last
@@ -181,29 +181,29 @@ def _look_up(surface: str, variants: _Variants, dictionary: Dictionary) -> _Foun
 def _units(
     tokens: Sequence[Token], first: int, heads: Sequence[str], dictionary: Dictionary
 ) -> list[tuple[int, tuple[Sense, ...]]]:
-    """Return the end and the senses of each multi-word entry that starts at `first`, shortest first."""
-    units = []
+    """Return the end and the senses of each multi-word entry that starts at `first`, longest first."""
+    units: list[tuple[int, tuple[Sense, ...]]] = []
     prefixes = [(head, head) for head in heads]
     for last in range(first + 1, min(first + _LONGEST_ENTRY, len(tokens))):
         token = tokens[last]
         gap = " " if token.start > tokens[last - 1].end else ""
         word = token.surface.lower() if token.surface.isascii() else fold(token.surface)
-        senses: list[Sense] = []
+        senses: dict[tuple[str, str], Sense] = {}
         longer = []
         for head, prefix in prefixes:
             prefix += gap
             if word == "-" and not gap and dictionary.continues(prefix + " "):
                 longer.append((head, prefix + " "))  # "real-estate" is "real estate"
-            if not dictionary.continues(prefix + word[0]) and not dictionary.lookup(prefix + word):
+            if len(word) > 1 and not dictionary.continues(prefix + word[0]):
                 continue
-            for ending in dict.fromkeys([word, *[lemma for lemma, _ in token.variants]]):
+            for ending in (word, *[lemma for lemma, _ in token.variants if lemma != word]):
                 for entry in dictionary.lookup(prefix + ending):
                     span = tokens[first : last + 1]
-                    senses += [sense for sense in entry.senses if _agrees(sense.pos, span, head, ending)]
+                    senses |= {(s.word, s.id): s for s in entry.senses if _agrees(s.pos, span, head, ending)}
             if dictionary.continues(prefix + word):
                 longer.append((head, prefix + word))
         if senses:
-            units.append((last + 1, tuple(dict.fromkeys(senses))))
+            units.insert(0, (last + 1, tuple(senses.values())))
         if not (prefixes := longer):
             break
     return units

@@ -1,0 +1,99 @@
+"""WordNet 3.0's words and sense keys as the English models carry them, without its glosses."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from gogi.dictionary import Dictionary, Entry, Sense
+from gogi.formats.wordnet import LEXNAMES, POS_OF_TYPE
+from gogi.learn.arrays import Integers
+from gogi.text.english import MAY_BE_LITERAL, TOKEN
+
+_SYNONYMS = 4  # shown in place of a definition
+
+
+class Inventory(Dictionary):
+    """Entries are made when first asked for. Their definitions come from `wordnet`, if it is given.
+
+    Senses are numbered by lemma, part of speech and rank. `arrays` holds, for each lemma, its
+    ``first_sense`` and its ``unit_counts`` in SemCor (as one word, and as a chance run of words); for each
+    sense, its ``synset``, ``pos``, ``count`` and the ``kind`` that ends its key; and for each
+    synset, the lemma of a ``broader`` one, or -1.
+    """
+
+    name = "WordNet 3.0"
+
+    def __init__(self, file: Path, wordnet: Dictionary | None = None) -> None:
+        self._wordnet = wordnet
+        self.arrays = load_file(file)
+        self._lemmas, self._kinds = (bytes(self.arrays[n]).decode().split("\n") for n in ("lemmas", "kinds"))
+        self.numbers: dict[str, int] = {}
+        """The number of each sense that has been handed out, by its key."""
+        self.lemma_of = np.repeat(np.arange(len(self._lemmas)), np.diff(self.arrays["first_sense"]))
+        # Text repeats its words and its pairs of words, and all are looked up.
+        self._entry = cache(self._entry)  # type: ignore[method-assign]
+        self.lookup = lru_cache(1 << 16)(self.lookup)  # type: ignore[method-assign]
+        self.continues = lru_cache(1 << 16)(self.continues)  # type: ignore[method-assign]
+
+    def __getitem__(self, word: str) -> Entry:
+        if " " in word or not (entries := self.lookup(word.replace("_", " "))):
+            raise KeyError(word)
+        return entries[0]
+
+    def __iter__(self) -> Iterator[str]:
+        return (lemma.replace(" ", "_") for lemma in self._lemmas)
+
+    def __len__(self) -> int:
+        return len(self._lemmas)
+
+    def lookup(self, key: str) -> tuple[Entry, ...]:
+        number = bisect_left(self._lemmas, key)
+        if number == len(self._lemmas) or self._lemmas[number] != key:
+            return ()
+        return (self._entry(number),)
+
+    def continues(self, prefix: str) -> bool:
+        following = bisect_right(self._lemmas, prefix)
+        return following < len(self._lemmas) and self._lemmas[following].startswith(prefix)
+
+    def _entry(self, number: int) -> Entry:
+        lemma = self._lemmas[number]
+        word = lemma.replace(" ", "_")
+        full = self._wordnet.get(word) if self._wordnet is not None else None
+        glossed = {sense.id: sense for sense in full.senses} if full else {}
+        doubt = () if TOKEN.fullmatch(lemma) else (MAY_BE_LITERAL,)
+        first, last = self.arrays["first_sense"][number : number + 2].tolist()
+        kinds, synsets = (self.arrays[name][first:last].tolist() for name in ("kind", "synset"))
+        senses = []
+        for sense, kind, synset in zip(range(first, last), kinds, synsets, strict=True):
+            ending = self._kinds[kind]
+            key, lexname = f"{word}%{ending}", LEXNAMES[int(ending[2:4])]
+            self.numbers[key] = sense
+            if known := glossed.get(key):
+                definition, examples = known.definition, known.examples
+            else:
+                definition, examples = self._describe(synset, lexname), ()
+            senses.append(
+                Sense(word, key, POS_OF_TYPE[ending[0]], definition, examples, (), (lexname, *doubt))
+            )
+        return Entry(word, (lemma,), tuple(senses))
+
+    def _describe(self, synset: int, lexname: str) -> str:
+        """Return the like of ``bank, camber, cant (noun.artifact: slope)``."""
+        members, starts = self._members
+        words = ", ".join(
+            [self._lemmas[n] for n in members[starts[synset] : starts[synset + 1]][:_SYNONYMS].tolist()]
+        )
+        broader = self.arrays["broader"][synset]
+        return f"{words} ({lexname}: {self._lemmas[broader]})" if broader >= 0 else f"{words} ({lexname})"
+
+    @cached_property
+    def _members(self) -> tuple[Integers, Integers]:
+        """The lemmas of every synset, end to end and commonest first, and where each synset's start."""
+        synsets = self.arrays["synset"].astype(np.int64)
+        order = np.argsort((synsets << 40) - (self.arrays["count"].astype(np.int64) << 20) + self.lemma_of)
+        return self.lemma_of[order], np.concatenate([[0], np.bincount(synsets).cumsum()])
