@@ -1,0 +1,68 @@
+"""Accuracy and calibration of the ready English models on the all-words sets of Raganato et al. (2017).
+
+    python benchmarks/english.py [--data ../shared/data] [--set ALL|semeval2007] [MODEL]...
+
+"Given" answers each instance with its lemma and part of speech. "Raw" tags the bare sentences: an instance
+takes the record that overlaps it most, and one that no record overlaps counts against recall alone.
+"""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from gogi.formats.instances import read_instances
+from gogi.instance import Instance, Passage
+from gogi.metrics.senseval import score
+from gogi.model.loading import load
+from gogi.model.tagger import Tagger
+from gogi.record import Record
+
+
+def raw_records(tagger: Tagger, instances: Sequence[Instance]) -> list[Record | None]:
+    texts = list(dict.fromkeys(instance.text for instance in instances))
+    tagged = dict(zip(texts, tagger.tag_passages([Passage(text) for text in texts]), strict=True))
+
+    def best(instance: Instance) -> Record | None:
+        def overlap(record: Record) -> int:
+            return min(record.end, instance.end) - max(record.start, instance.start)
+
+        return max((r for r in tagged[instance.text] if overlap(r) > 0), key=overlap, default=None)
+
+    return [best(instance) for instance in instances]
+
+
+def row(name: str, instances: Sequence[Instance], records: Sequence[Record | None]) -> str:
+    pairs = [
+        (each, record) for each, record in zip(instances, records, strict=True) if record and record.sense
+    ]
+    result = score({each.id: (record.sense,) for each, record in pairs}, {i.id: i.senses for i in instances})
+    right = np.array([record.sense in each.senses for each, record in pairs])
+    probabilities = np.array([record.probability for _, record in pairs])
+    sure = np.array([record.status == "ok" for _, record in pairs])
+    error = np.abs(
+        np.bincount(np.minimum(probabilities * 10, 9).astype(int), right - probabilities)
+    ).sum() / len(right)
+    figures = result.precision, result.recall, result.f1, 100 * sure.mean(), 100 * right[sure].mean()
+    return f"| {name} | {' | '.join(f'{figure:.1f}' for figure in figures)} | {error:.3f} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("models", nargs="*", default=["en", "en-fast"])
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--set", default="ALL", choices=["ALL", "semeval2007"])
+    arguments = parser.parse_args()
+    stem = arguments.data / "en" / "raganato" / arguments.set
+    instances = list(read_instances(f"{stem}.data.xml", key=f"{stem}.gold.key.txt"))
+    print(f"| {arguments.set} | Precision | Recall | F1 | `ok`, % | Right among `ok` | Calibration error |")
+    print("|---" * 7 + "|")
+    for model in arguments.models:
+        tagger = load(model)
+        print(row(f"`{model}`, given", instances, tagger.tag_instances(instances)))
+        print(row(f"`{model}`, raw", instances, raw_records(tagger, instances)), flush=True)
+
+
+if __name__ == "__main__":
+    main()

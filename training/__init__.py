@@ -1,0 +1,1 @@
+"""Rebuilds the ready models. This is the only code that needs torch."""

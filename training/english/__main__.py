@@ -1,0 +1,106 @@
+"""Rebuild the English analyser's data and the models en and en-fast. Run again to resume."""
+
+import argparse
+import gc
+import logging
+import pickle
+from pathlib import Path
+
+import torch
+
+from gogi.features.encoder import load_encoder, pin
+from gogi.formats.atomic import atomic_write
+from gogi.model.folder import READY
+from gogi.model.synsets import INVENTORY, VECTORS, SynsetVectors
+from gogi.model.wordnet_inventory import Inventory
+
+from ..distillation import Student, distil
+from . import analyser, export, fast, network, tuning
+from .data import read_data, read_raganato
+from .lexicon import Lexicon
+
+STAGES = ("analyser", "tune", "en", "distil", "en-fast")
+
+_RAW_SENTENCES = 70_000
+_STUDENT_EPOCHS = 6
+
+
+class Build:
+    """A method for each stage. `work` keeps what they pass on, and what lets them resume."""
+
+    def __init__(self, source: Path, work: Path, output: Path, device: str) -> None:
+        self.source, self.work, self.output, self.device = source, work, output, device
+        self.lexicon = Lexicon(source / "wordnet.zip")
+        self.data = read_data(source / "semcor.zip", self.lexicon)
+        self.development = [
+            self.data.held_out,
+            read_raganato(source / "raganato", "semeval2007", self.lexicon),
+        ]
+        gc.freeze()
+
+    def analyser(self) -> None:
+        analyser.write_irregular(self.source / "wordnet.zip")
+        analyser.train_tagger(self.source / "semcor.zip", self.lexicon, self.data.examples)
+
+    def tune(self) -> None:
+        recipe, glosses = tuning.Recipe(), self.work / "glosses.pt"
+        encoder = network.ContextEncoder(recipe.encoder).to(self.device)
+        if not glosses.exists():
+            texts = [self.lexicon.gloss(synset) for synset in range(len(self.lexicon.synsets))]
+            with atomic_write(glosses) as file:
+                torch.save(encoder.encode_whole(texts).cpu(), file)
+        synsets = network.SynsetNetwork(self.lexicon, torch.load(glosses), encoder.bert.config.hidden_size)
+        tuning.tune(
+            encoder, synsets.to(self.device), self.lexicon, self.data, recipe, self.work / "tuning.pt"
+        )
+        encoder.save(self.work / "encoder")
+        export.write_vectors(self.work / VECTORS, synsets.table().cpu().numpy())
+
+    def en(self) -> None:
+        export.write_inventory(self.work / INVENTORY, self.lexicon, self.data)
+        export.write_model(self.output / "en", self.work / "encoder", self.work, self.development)
+
+    def distil(self) -> None:
+        inventory, teacher = Inventory(self.work / INVENTORY), pin(str(self.work / "encoder"))
+        file = self.work / f"lessons-{teacher.key}.pickle"
+        if not file.exists():
+            raw = fast.sample_sentences(self.source / "raw" / "oanc.zip", _RAW_SENTENCES)
+            sentences = self.data.semcor + self.data.examples + self.data.definitions[::2] + raw
+            with atomic_write(file) as output:
+                pickle.dump(fast.make_lessons(sentences, inventory, load_encoder(teacher)), output)
+        lessons = pickle.loads(file.read_bytes())
+        base = network.ContextEncoder(tuning.Recipe.encoder)
+        embeddings = base.bert.embeddings.word_embeddings.weight.detach()
+        student = Student(base.tokenizer.backend_tokenizer, lessons.vectors.shape[1], embeddings=embeddings)
+        loss = fast.AnswerLoss(lessons, inventory, SynsetVectors(self.work / VECTORS), self.device)
+        distil(student.to(self.device), lessons.mentions, lessons.vectors, epochs=_STUDENT_EPOCHS, loss=loss)
+        student.save(self.work / "student")
+
+    def en_fast(self) -> None:
+        teacher = {"model": "en", "encoder": pin(str(self.work / "encoder")).sha256}
+        folder, student = self.output / "en-fast", self.work / "student"
+        export.write_model(folder, student, self.work, self.development, teacher=teacher)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training.english", description=__doc__)
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="the folder that holds en/")
+    parser.add_argument("--work", type=Path, default=Path("build/english"), help="where checkpoints go")
+    parser.add_argument("--output", type=Path, default=READY, help="where the model folders go")
+    parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
+    parser.add_argument("--stage", action="append", choices=STAGES, help="run only this stage, done or not")
+    arguments = parser.parse_args()
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
+    logging.getLogger("training").setLevel(logging.INFO)
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    build = Build(arguments.data / "en", arguments.work, arguments.output, arguments.device)
+    for stage in STAGES:
+        done = arguments.work / f"{stage}.done"
+        if stage in arguments.stage if arguments.stage else not done.exists():
+            torch.manual_seed(0)
+            getattr(build, stage.replace("-", "_"))()
+            done.touch()
+
+
+if __name__ == "__main__":
+    main()

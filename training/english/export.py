@@ -1,0 +1,87 @@
+"""The files of the ready model: the inventory, the packed synset vectors, and the manifest."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import save_file
+
+from gogi.features.encoder import load_encoder
+from gogi.model.folder import Manifest, writing
+from gogi.model.synsets import INVENTORY, SynsetScorer
+from gogi.model.wordnet_inventory import Inventory
+from gogi.text import load_analyser
+from gogi.text.inflection import OPEN_CLASSES
+
+from .calibration import calibrate
+from .data import Data, Labelled, count_senses, found_in
+from .lexicon import Lexicon
+
+_WIDTH = 256
+_STEP = 0.335  # in standard deviations: the best spacing of 16 even levels for normal numbers
+
+
+def write_inventory(file: Path, lexicon: Lexicon, data: Data) -> None:
+    """Write the arrays of `Inventory`, with what SemCor says of each sense and multi-word unit."""
+    senses = lexicon.senses
+    lemmas, lemma_of = np.unique([sense.lemma for sense in senses], return_inverse=True)
+    kinds, kind_of = np.unique([sense.key.partition("%")[2] for sense in senses], return_inverse=True)
+    place = {sense.key: n for sense, n in zip(senses, lemma_of, strict=True)}
+    broader = []
+    for number in range(len(lexicon.synsets)):
+        # A satellite adjective is similar to its head alone.
+        above = lexicon.related(number, "@", "@i", *["&"] * ("%5" in lexicon.synsets[number].members[0].key))
+        broader.append(place[lexicon.synsets[above[0]].members[0].key] if above else -1)
+    # WordNet's counts include the held-out documents, which would flatter them in calibration. So would
+    # its order of senses, which follows the counts and says nothing more.
+    tagged = [sense.tagged for sense in senses] - count_senses(data.held_out, lexicon)
+    arrays = {
+        "lemmas": np.frombuffer("\n".join(lemmas).encode(), np.uint8),
+        "kinds": np.frombuffer("\n".join(kinds).encode(), np.uint8),
+        "first_sense": np.searchsorted(lemma_of, np.arange(len(lemmas) + 1)).astype(np.int32),
+        "unit_counts": np.zeros((len(lemmas), 2), np.uint8),
+        "kind": kind_of.astype(np.uint16),
+        "synset": np.array([sense.synset for sense in senses], np.int32),
+        "pos": np.array([OPEN_CLASSES.index(sense.pos) for sense in senses], np.int8),
+        "count": np.maximum(tagged, 0).astype(np.uint16),
+        "broader": np.array(broader, np.int32),
+    }
+    save_file(arrays, file)
+    counts = np.zeros((len(lemmas), 2))
+    for sentence, target in found_in(data.semcor, Inventory(file)):
+        if (
+            target.last - target.first > 1
+            and (meant := sentence.is_unit(target.start, target.end)) is not None
+        ):
+            counts[place[target.senses[0].id], 0 if meant else 1] += 1
+    counts *= 255 / np.maximum(counts.max(1, keepdims=True), 255)
+    save_file(arrays | {"unit_counts": counts.round().astype(np.uint8)}, file)
+
+
+def write_vectors(file: Path, vectors: np.ndarray) -> None:
+    """Keep the synset vectors' main components, at four bits each."""
+    components = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -_WIDTH:]
+    # A random turn gives every coordinate the same spread, so that one set of levels suits them all.
+    projection = components @ np.linalg.qr(np.random.default_rng(0).normal(size=(_WIDTH, _WIDTH))).Q
+    reduced = vectors @ projection.astype(np.float32)
+    step = _STEP * np.sqrt(np.square(reduced).mean(1, keepdims=True))
+    high, low = np.hsplit(np.clip(np.floor(reduced / step) + 8, 0, 15).astype(np.uint8), 2)
+    save_file({"projection": projection.astype(np.float32), "vectors": high << 4 | low}, file)
+
+
+def write_model(
+    folder: Path, encoder_folder: Path, synsets: Path, development: list[list[Labelled]], **settings: Any
+) -> None:
+    """Fit the scorer's weights and write a model folder. One with a `teacher` shares that one's synsets."""
+    encoder, inventory = load_encoder(encoder_folder), Inventory(synsets / INVENTORY)
+    scorer = SynsetScorer(synsets, inventory, encoder, {})
+    manifest = Manifest(
+        language="en",
+        analyser=load_analyser("en").version,
+        scorer="synsets",
+        encoder=encoder.checkpoint,
+        settings={"weights": calibrate(scorer, inventory, development), **settings},
+    )
+    with writing(folder, manifest) as partial:
+        if "teacher" not in settings:
+            scorer.save(partial)

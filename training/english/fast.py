@@ -1,0 +1,102 @@
+"""The lessons from which en-fast learns: labels where there are any, and en's answers everywhere."""
+
+import random
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from gogi.features.encoder import Encoder, Mention
+from gogi.formats.corpus import read_corpus
+from gogi.learn.arrays import unit
+from gogi.model.synsets import SynsetVectors
+from gogi.model.wordnet_inventory import Inventory
+from gogi.text import load_analyser
+from gogi.text.cleaning import Clean
+
+from ..distillation import ranges
+from .data import Labelled, found_in
+
+_CHUNK = 5000  # sentences encoded at once
+_SCALE, _PRIOR = 20.0, 0.6  # as in the teacher's training
+_LABEL_SHARE = 0.5  # of the answer for a labelled target; the rest is the teacher's
+
+
+class Lessons(NamedTuple):
+    """Mention `i` has ``vectors[i]``, and the candidates ``senses[limits[i]:limits[i + 1]]``."""
+
+    mentions: list[Mention]
+    vectors: Tensor
+    limits: np.ndarray
+    senses: np.ndarray
+    right: np.ndarray
+
+
+def sample_sentences(corpus: Path, size: int) -> list[Labelled]:
+    """Draw sentences of ordinary length, mostly of words, from raw text."""
+    texts = (Clean(passage.text).text for passage in read_corpus([corpus]))
+    sentences = (text[start:end] for text in texts for start, end in load_analyser("en").sentences(text))
+    usable = {s: None for s in sentences if 30 < len(s) < 240 and sum(map(str.islower, s)) > 0.7 * len(s)}
+    return [Labelled(text, []) for text in random.Random(0).sample(list(usable), min(size, len(usable)))]
+
+
+def make_lessons(sentences: list[Labelled], inventory: Inventory, teacher: Encoder) -> Lessons:
+    mentions, vectors, sizes, senses, right = [], [], [0], [], []
+    for at in range(0, len(sentences), _CHUNK):
+        done = len(mentions)
+        for sentence, target in found_in(sentences[at : at + _CHUNK], inventory):
+            answers = sentence.senses_at(target.start, target.end)
+            candidates = [inventory.numbers[sense.id] for sense in target.senses]
+            mentions.append(target.mention)
+            sizes.append(len(candidates))
+            senses += candidates
+            right += [sense in answers for sense in candidates]
+        vectors.append(unit(teacher.encode(mentions[done:])[0]).astype(np.float16))
+    return Lessons(
+        mentions,
+        torch.from_numpy(np.concatenate(vectors)),
+        np.cumsum(sizes),
+        np.array(senses),
+        np.array(right),
+    )
+
+
+class AnswerLoss:
+    """Cross-entropy of the student's choice among a target's candidates, against the lessons' answer."""
+
+    def __init__(self, lessons: Lessons, inventory: Inventory, vectors: SynsetVectors, device: str) -> None:
+        self.limits, self.synsets = (
+            lessons.limits,
+            inventory.arrays["synset"][lessons.senses].astype(np.int64),
+        )
+        table = vectors[np.arange(self.synsets.max() + 1)]
+        self.table, self.projection = (torch.as_tensor(a, device=device) for a in (table, vectors.projection))
+        priors = _PRIOR * np.log1p(2.0 * inventory.arrays["count"][lessons.senses])
+        self.priors = torch.as_tensor(priors, dtype=torch.float32, device=device)
+        answers = []
+        for numbers in np.array_split(np.arange(len(lessons.mentions)), len(lessons.mentions) // 1000 + 1):
+            logs, owners, rows = self._choices(lessons.vectors[numbers].to(self.table), numbers)
+            right = torch.as_tensor(lessons.right[rows]).to(logs)
+            labels = right.new_zeros(len(numbers)).index_add(0, owners, right)[owners]
+            answers.append(logs.exp().lerp(right / labels.clamp(min=1), _LABEL_SHARE * (labels > 0)))
+        self.answers = torch.cat(answers)
+
+    def __call__(self, guessed: Tensor, numbers: np.ndarray) -> Tensor:
+        logs, _, rows = self._choices(guessed, numbers)
+        return -(logs @ self.answers[rows]) / len(numbers)
+
+    def _choices(self, vectors: Tensor, numbers: np.ndarray) -> tuple[Tensor, Tensor, np.ndarray]:
+        """Return each candidate's log probability, its owner among `numbers`, and its row in the lessons."""
+        starts, ends = self.limits[numbers], self.limits[numbers + 1]
+        rows = ranges(starts, ends)
+        owners, synsets = (
+            torch.as_tensor(array, device=vectors.device)
+            for array in (np.repeat(np.arange(len(numbers)), ends - starts), self.synsets[rows])
+        )
+        words = (vectors @ self.projection).index_select(0, owners)
+        logits = _SCALE * (words * F.embedding(synsets, self.table)).sum(1) + self.priors[rows]
+        totals = logits.new_zeros(len(numbers)).index_add(0, owners, logits.exp())
+        return logits - totals.log()[owners], owners, rows
