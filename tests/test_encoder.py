@@ -1,4 +1,5 @@
 import json
+import multiprocessing
 import shutil
 
 import numpy as np
@@ -120,3 +121,13 @@ def test_a_model_keeps_its_encoder_and_refuses_another(checkpoint, example, tmp_
 def test_a_mistyped_folder_is_no_download():
     with pytest.raises(ModelError, match="there is no encoder"):
         load_encoder("./no/such/folder")
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="this system cannot fork")
+@pytest.mark.filterwarnings("ignore:.*use of fork")
+def test_a_forked_child_can_encode(checkpoint):
+    encoder, mentions = load_encoder(checkpoint), [("the river bank", 10, 14)]
+    context = multiprocessing.get_context("fork")
+    expected, answers = encoder.encode(mentions), context.Queue()
+    context.Process(target=lambda: answers.put(encoder.encode(mentions)), daemon=True).start()
+    assert np.allclose(answers.get(timeout=60), expected)

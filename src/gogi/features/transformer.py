@@ -1,9 +1,11 @@
 """A transformer encoder, run in int8 by CTranslate2."""
 
+import os
 import shutil
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import ctranslate2
@@ -49,16 +51,24 @@ class Transformer:
         shutil.copyfile(folder / "tokenizer.json", output / "tokenizer.json")
 
     def _open(self, folder: Path, device: str) -> None:
+        self._load = partial(
+            ctranslate2.Encoder, str(folder), device=device, inter_threads=self._threads, intra_threads=1
+        )
         with ThreadPoolExecutor(1) as pool:  # the model loads without the GIL, beside the tokenizer
-            model = pool.submit(
-                ctranslate2.Encoder, str(folder), device=device, inter_threads=self._threads, intra_threads=1
-            )
+            model = pool.submit(self._load)
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._model = model.result()
+        self._models = {os.getpid(): model.result()}
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
         self._opening, self._closing = self._tokenizer.encode("").ids
         self._bare_space = self._tokenizer.token_to_id("▁")
+
+    @property
+    def _model(self) -> ctranslate2.Encoder:
+        """A model's threads do not survive a fork: a child loads its own, and never frees the first."""
+        if os.getpid() not in self._models:
+            self._models[os.getpid()] = self._load()
+        return self._models[os.getpid()]
 
     def encode(self, mentions: Sequence[Mention]) -> tuple[Floats, Floats]:
         requests = self._windows(mentions)
