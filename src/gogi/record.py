@@ -44,14 +44,26 @@ class Record:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the record as JSON Lines output has it."""
-        row = {name: getattr(self, name) for name in self.__slots__}
+        row = {
+            "id": self.id,
+            "source": self.source,
+            "start": self.start,
+            "end": self.end,
+            "surface": self.surface,
+            "word": self.word,
+            "reading": self.reading,
+            "status": self.status,
+            "sense": self.sense,
+            "probability": self.probability,
+            "novelty": self.novelty,
+            "candidates": [
+                {"sense": sense, "probability": probability, "definition": definition}
+                for sense, probability, definition in self.candidates
+            ],
+        }
         for name in _OPTIONAL:
             if row[name] is None:
                 del row[name]
-        row["candidates"] = [
-            {"sense": sense, "probability": probability, "definition": definition}
-            for sense, probability, definition in self.candidates
-        ]
         return row
 
     @classmethod

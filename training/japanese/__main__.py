@@ -33,8 +33,9 @@ def build(data: Path, output: Path, work: Path | None = None) -> None:
     corpus = [data / f"raw/{name}.txt.bz2" for name in CORPORA]
     held_out = held_out_sentences(data)
     indexed = indices.read(data / "tanaka/jpn_indices.tar.bz2", held_out)
-    editions = (open_dictionary(max(data.glob(name))) for name in ("JMdict*.yomitan.zip", "JMdict*.xml.gz"))
-    dictionary = indices.completed(*editions, indexed)
+    current, older = (open_dictionary(max(data.glob(f"JMdict*.{end}"))) for end in ("zip", "xml.gz"))
+    uses = indices.uses(indexed, older)
+    dictionary = indices.completed(current, older, uses)
     if work:
         from .fast import teach
 
@@ -46,6 +47,7 @@ def build(data: Path, output: Path, work: Path | None = None) -> None:
     classifiers = dict(homographs.classifiers(found, dictionary, analyser, encoder))
 
     labels = list(read_instances(data / "tanaka-words/train.jsonl.gz"))
+    labels += indices.labels(uses, older, dictionary, {label.word for label in labels})
     cases, rng = [], np.random.default_rng(0)
     for material in senses.materials(labels, corpus, held_out, dictionary, analyser, encoder):
         classes = [fingerprint(sense.definition) for sense in material.entry.senses]

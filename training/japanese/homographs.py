@@ -42,7 +42,7 @@ def survey(indexed: Indexed, dictionary: Dictionary, analyser: Analyser) -> Surv
                 continue
             found.counts[use][word] += 1
             found.candidates[use] = target.senses
-            if word and len(sample := found.sentences[use.key][word]) < _MOST:
+            if len(sample := found.sentences[use.key][word]) < _MOST:
                 sample.append(
                     Instance(word=use.key, text=text, start=target.start, end=target.end, senses=(word,))
                 )
@@ -90,7 +90,9 @@ def classifiers(
     for key, samples in sorted(found.sentences.items()):
         words = sorted((w for w in samples if len(samples[w]) >= _FEWEST), key=lambda w: -len(samples[w]))
         if len(words) > 1:
-            senses = (Sense(key, word, None, dictionary[word].senses[0].definition) for word in words)
+            senses = (
+                Sense(key, word, None, word and dictionary[word].senses[0].definition) for word in words
+            )
             spellings.append(Entry(key, (key,), tuple(senses)))
             labels[key] = [(Source.LABEL, instance) for word in words for instance in samples[word]]
     for material in gather(labels, MemoryDictionary(spellings), analyser, encoder):

@@ -2,15 +2,20 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from gogi.dictionary import Dictionary, Entry, Example, MemoryDictionary, fold
 from gogi.formats.files import open_one
 from gogi.formats.tatoeba import IndexedWord, read_indexed_sentences
+from gogi.instance import Instance
+from gogi.model.lore import correspondence, fingerprint
 
 Indexed = list[tuple[str, list[IndexedWord]]]
+Uses = dict[str, list[tuple[str, IndexedWord]]]
+
+_THROUGHOUT = 0.4  # the share of a word's uses that have a sense tag
 
 
 def read(indices: Path, held_out: set[str]) -> Indexed:
@@ -37,18 +42,48 @@ def entries_of(word: IndexedWord, entries: Iterable[Entry]) -> list[Entry]:
     return [entry for entry in named if entry.common] or named
 
 
-def completed(current: Dictionary, older: Dictionary, indexed: Indexed) -> Dictionary:
-    """Return the current edition, with the entries that it lacks taken from the edition of the indices.
+def uses(indexed: Indexed, older: Dictionary) -> Uses:
+    """Return the indexed uses of each entry of the edition that the indices follow."""
+    found, named = defaultdict(list), {}
+    for text, words in indexed:
+        for word in words:
+            if (name := (word.headword, word.reading, word.entry)) not in named:
+                named[name] = entries_of(word, older.lookup(fold(word.headword)))
+            if len(named[name]) == 1:
+                found[named[name][0].word].append((text, word))
+    return found
+
+
+def completed(current: Dictionary, older: Dictionary, found: Uses) -> Dictionary:
+    """Return the current edition, with the entries that it lacks taken from the older one.
 
     These get the sentences that the indices approve as examples.
     """
     entries = dict(current)
-    examples = defaultdict(list)
-    for text, words in indexed:
-        for word in words:
-            if word.checked and len(named := entries_of(word, older.lookup(fold(word.headword)))) == 1:
-                examples[f"{named[0].word}#{word.sense or 1}"].append(Example(text, (word.start, word.end)))
     for word in sorted(set(older) - set(entries)):
-        senses = (replace(sense, examples=tuple(examples[sense.id][:3])) for sense in older[word].senses)
+        examples = defaultdict(list)
+        for text, use in found.get(word, ()):
+            if use.checked:
+                examples[use.sense or 1].append(Example(text, (use.start, use.end)))
+        senses = (replace(s, examples=tuple(examples[n][:3])) for n, s in enumerate(older[word].senses, 1))
         entries[word] = replace(older[word], senses=tuple(senses))
     return MemoryDictionary(entries.values())
+
+
+def labels(
+    found: Uses, older: Dictionary, dictionary: Dictionary, skipped: set[str | None]
+) -> Iterator[Instance]:
+    """Yield the sense tags of the words that were tagged throughout, renumbered for `dictionary`.
+
+    Where few uses have a tag, those that do are the odd ones, and would mislead.
+    """
+    for word, its_uses in found.items():
+        senses = older[word].senses
+        tagged = [(text, use) for text, use in its_uses if use.sense and use.sense <= len(senses)]
+        if word in skipped or len(senses) < 2 or len(tagged) < max(5, _THROUGHOUT * len(its_uses)):
+            continue
+        shares = correspondence([fingerprint(sense.definition) for sense in senses], dictionary[word])
+        for text, use in tagged if shares is not None else ():
+            if shares[use.sense - 1].max() == 1:
+                sense = dictionary[word].senses[shares[use.sense - 1].argmax()]
+                yield Instance(word=word, text=text, start=use.start, end=use.end, senses=(sense.id,))

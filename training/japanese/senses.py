@@ -25,7 +25,7 @@ from .weights import Case
 _MOST_LABELS = 200  # of one sense
 _FEATURES = 500  # the most that a classifier keeps
 _CASES = 12  # of one word
-_HIDDEN = 0.3
+_HIDDEN = 0.3  # the share of entries, and of the others' senses, whose examples are hidden
 
 
 def materials(
@@ -82,17 +82,18 @@ def cases(material: Material, rng: np.random.Generator) -> Iterator[Case]:
     labels = rng.permutation(np.flatnonzero(material.sources == Source.LABEL))[:_CASES]
     if not len(labels):
         return
-    shown = rng.random(len(material.entry.senses)) > _HIDDEN
+    shown = rng.random(len(material.entry.senses)) > (1 if rng.random() < _HIDDEN else _HIDDEN)
     rows = np.flatnonzero((material.sources == Source.EXAMPLE) & shown[material.answers.argmax(1)])
     classifier = fit_auto(material.take(rows))
     senses = [
         s if show else replace(s, examples=()) for s, show in zip(material.entry.senses, shown, strict=True)
     ]
+    entry = replace(material.entry, senses=tuple(senses))
     asked = material.take(labels)
     scores = log_softmax(classifier.logits(asked.features, asked.vectors))
     for target, row, right in zip(asked.targets, scores, asked.answers, strict=True):
         options = [
-            dict.fromkeys(sense_cues(Use.of(target), sense), 1.0) | {"definitions": score}
-            for sense, score in zip(senses, row, strict=True)
+            dict.fromkeys(sense_cues(Use.of(target), entry, place), 1.0) | {"definitions": score}
+            for place, score in enumerate(row)
         ]
         yield Case(options, right / len(labels) ** 0.5)

@@ -34,7 +34,10 @@ _PRIOR_USES = 2.0  # how many counted uses the cues are worth
 _CHANCE = 0.6  # the probability of a chance match above which a phrase gets no record
 _RARE = 0.02  # the probability below which an entry's senses are not worth a look at the context
 _CUES_BESIDE_LABELS = 0.5  # a learned classifier has seen much of what the cues would say
+_BY_ORDER = 1.5  # where the context is not looked at
 _REMEMBERED = 60_000
+
+_Answer = tuple[Scores, float]  # with the probability that the use is a chance match
 
 
 class _Judge(NamedTuple):
@@ -56,17 +59,17 @@ class _Rivals(NamedTuple):
     columns: list[int]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Choice:
-    """What is known of a kind of use before its context: candidates, by entry, and their log odds."""
+    """What is known of a kind of use before its context is looked at."""
 
-    senses: dict[str, list[Sense]]
-    entries: Floats
+    places: dict[str, list[int]]  # of the candidates among each entry's senses
+    entries: Floats  # each entry's log probability, and last that of a chance match
     cues: list[Floats]
     readings: list[str | None]
-    chance: float
     contested: list[str]  # the entries between whose senses the context decides
     rivals: _Rivals | None
+    settled: _Answer | None = None  # the answer, if the context has no say
 
 
 class Glosses:
@@ -87,57 +90,55 @@ class Glosses:
     def score(self, targets: Sequence[Target]) -> list[Scores | None]:
         if len(self._choices) + len(self._judges) > _REMEMBERED:
             self._choices, self._judges = {}, {}
-        groups: dict[int, tuple[_Choice, list[int]]] = {}
+        groups: dict[_Choice, list[int]] = defaultdict(list)
         for number, target in enumerate(targets):
-            choice = self._choice(target)
-            if target.given or choice.chance < _CHANCE:
-                groups.setdefault(id(choice), (choice, []))[1].append(number)
-        judges = self._judges_of({word for choice, _ in groups.values() for word in choice.contested})
-        seen = sorted(n for c, numbers in groups.values() if c.contested or c.rivals for n in numbers)
-        rows = {number: row for row, number in enumerate(seen)}
+            groups[self._choice(target)].append(number)
+        judges = self._judges_of({word for choice in groups for word in choice.contested})
+        seen = sorted(
+            number for choice, numbers in groups.items() if choice.settled is None for number in numbers
+        )
         vectors = vectors_of([targets[number].mention for number in seen], self._encoder)
+        rows = {number: row for row, number in enumerate(seen)}
 
         scores: list[Scores | None] = [None] * len(targets)
-        for choice, numbers in groups.values():
-            looked = [number for number in numbers if number in rows]
-            features = [window_features(targets[number]) for number in looked]
-            probabilities = self._probabilities(choice, judges, features, vectors[[rows[n] for n in looked]])
-            answers = [
-                Scores(row, 1 - max(row), choice.readings[row.index(max(row))])
-                for row in probabilities.tolist()
-            ]
-            for place, number in enumerate(numbers):
-                scores[number] = answers[place % len(answers)]
+        for choice, numbers in groups.items():
+            if choice.settled:
+                answers = [choice.settled] * len(numbers)
+            else:
+                features = [window_features(targets[number]) for number in numbers]
+                answers = self._answers(choice, judges, features, vectors[[rows[n] for n in numbers]])
+            for number, (answer, chance) in zip(numbers, answers, strict=True):
+                if chance < _CHANCE or targets[number].given:
+                    scores[number] = answer
         return scores
 
-    def _probabilities(
+    def _answers(
         self, choice: _Choice, judges: dict[str, _Judge], features: list[list[str]], vectors: Floats
-    ) -> Floats:
-        """Return a row for each use, or one for all if their contexts have no say."""
-        height = max(len(features), 1)
-        entries = np.tile(choice.entries, (height, 1))
+    ) -> list[_Answer]:
+        entries = np.tile(choice.entries, (len(features), 1))
         if choice.rivals:
             classifier, places, columns = choice.rivals
             # The classifier takes its entries for equally common, and only moves their share among them.
             known = entries[:, places] + classifier.logits(features, vectors)[:, columns]
             entries[:, places] = log_softmax(known) + np.logaddexp.reduce(choice.entries[places])
         parts = []
-        for (word, senses), cues, share in zip(
-            choice.senses.items(), choice.cues, softmax(entries).T, strict=True
-        ):
+        for word, cues, share in zip(choice.places, choice.cues, softmax(entries[:, :-1]).T, strict=True):
             if word in choice.contested:
-                judge, ids = judges[word], [sense.id for sense in self._dictionary[word].senses]
-                context = judge.log_probabilities(features, vectors)[
-                    :, [ids.index(sense.id) for sense in senses]
-                ]
+                judge = judges[word]
+                context = judge.log_probabilities(features, vectors)[:, choice.places[word]]
                 if judge.shares is None:
                     logits = self._lore.weights.get("definitions", 1.0) * context + cues
                 else:
                     logits = context + _CUES_BESIDE_LABELS * cues
             else:
-                logits = cues - 1.5 * np.log(np.arange(1, len(senses) + 1))
+                logits = cues - _BY_ORDER * np.log1p(choice.places[word])
             parts.append(share[:, None] * softmax(logits))
-        return np.hstack(parts)
+        probabilities = np.hstack(parts)
+        best, chances = probabilities.argmax(1).tolist(), np.exp(entries[:, -1]).tolist()
+        return [
+            (Scores(row, 1 - row[top], choice.readings[top]), chance)
+            for row, top, chance in zip(probabilities.tolist(), best, chances, strict=True)
+        ]
 
     def _choice(self, target: Target) -> _Choice:
         use, senses = Use.of(target), target.senses
@@ -157,29 +158,29 @@ class Glosses:
         odds.append(lore.weigh(chance_cues(use)) if use.doubtful and marked else -np.inf)
         counts = lore.counts.get(use.name, {}) if marked else {}
         uses = _PRIOR_USES * softmax(np.array(odds)) + [counts.get(word, 0) for word in (*senses, "")]
-        shares = (uses[:-1] + 1e-9) / (uses[:-1] + 1e-9).sum()
-        return _Choice(
-            senses=senses,
+        shares = (uses + 1e-9) / (uses + 1e-9).sum()
+        places = {e.word: [e.senses.index(sense) for sense in senses[e.word]] for e in entries}
+        choice = _Choice(
+            places=places,
             entries=np.log(shares),
-            cues=[
-                np.array([lore.weigh(sense_cues(use, sense)) for sense in each]) for each in senses.values()
-            ],
+            cues=[np.array([lore.weigh(sense_cues(use, e, n)) for n in places[e.word]]) for e in entries],
             readings=[reading_of(use, entry) for entry in entries for _ in senses[entry.word]],
-            chance=uses[-1] / uses.sum(),
             contested=[
-                word
-                for word, share in zip(senses, shares, strict=True)
-                if share > _RARE and len(senses[word]) > 1
+                w for w, share in zip(senses, shares, strict=False) if share > _RARE and len(senses[w]) > 1
             ],
-            rivals=self._rivals(use, list(senses)),
+            rivals=self._rivals(use, [*senses, ""], shares),
         )
+        if not choice.contested and not choice.rivals:
+            [choice.settled] = self._answers(choice, {}, [[]], np.zeros(0))
+        return choice
 
-    def _rivals(self, use: Use, words: list[str]) -> _Rivals | None:
-        classes, classifier = (len(words) > 1 and self._lore.classifier(f"{use.key}/")) or ([], None)
-        places = [place for place, word in enumerate(words) if word in classes]
-        if classifier is None or len(places) < 2:
+    def _rivals(self, use: Use, words: list[str], shares: Floats) -> _Rivals | None:
+        if shares.max() > 1 - _RARE or not (learned := self._lore.classifier(f"{use.key}/")):
             return None
-        return _Rivals(classifier, places, [classes.index(words[place]) for place in places])
+        classes, classifier = learned
+        places = [place for place, word in enumerate(words) if word in classes]
+        columns = [classes.index(words[place]) for place in places]
+        return _Rivals(classifier, places, columns) if len(places) > 1 else None
 
     def _judges_of(self, words: set[str]) -> dict[str, _Judge]:
         """Return each word's judge: a remembered one, or the lore's, or else one fitted now."""

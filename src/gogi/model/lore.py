@@ -91,7 +91,7 @@ class Lore:
             row, cell = row + len(vectors[-1]), cell + len(cells[-1])
         stacked = np.vstack(vectors)
         scales = (np.maximum(np.abs(stacked).max(1), 1e-8) / 127).astype(np.float32)
-        quantised = np.round(stacked / scales[:, None]).astype(np.int8)
+        quantised = np.round(stacked / scales[:, None]).astype(np.int8, order="C")  # safetensors assumes C
         arrays = {"vectors": quantised, "scales": scales, "sparse": np.concatenate(cells).astype(np.float16)}
         return cls(weights, counts, index, arrays)
 

@@ -3,9 +3,12 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from gogi.dictionary import Dictionary, Pos
+from gogi.errors import InputError
 from gogi.features.encoder import Encoder
 from gogi.formats.jsonl import entry_to_json, instance_to_json, json_line
 from gogi.instance import Instance, Passage
@@ -57,23 +60,23 @@ class Tagger:
 
         `word` names its entry and `pos` its part of speech, where they are known.
         """
-        return self.tag_instances([Instance(word=word, text=text, start=start, end=end, pos=pos)], top=None)[
-            0
-        ]
+        instance = Instance(word=word, text=text, start=start, end=end, pos=pos)
+        return self.tag_instances([instance], top=None)[0]
 
     def tag_instances(self, instances: Iterable[Instance], *, top: int | None = 3) -> Records:
         """Return one record for each instance, in order. Their labels are not looked at."""
+        _check_top(top)
         instances = list(instances)
         targets = targets_of(instances, self.analyser, self.dictionary)
         scores = iter(self.scorer.score([target for target in targets if target.senses]))
         records = Records()
         for instance, target in zip(instances, targets, strict=True):
-            place = instance.start, instance.end, instance.surface
+            start, end, surface = instance.start, instance.end, instance.surface
             if target.senses and (scored := next(scores)):
-                record = _record(target, scored, top, *place)
+                record = _record(target, scored, top, start, end, surface)
             else:
                 record = Record(
-                    start=place[0], end=place[1], surface=place[2], word=instance.word, status="unknown-word"
+                    start=start, end=end, surface=surface, word=instance.word, status="unknown-word"
                 )
             record.id = instance.id or None
             records.append(record)
@@ -83,39 +86,26 @@ class Tagger:
         self, passages: Sequence[Passage], *, top: int | None = 3, everything: bool = False
     ) -> list[Records]:
         """Return the records of each passage, with its source and its offsets. Many at once is fastest."""
-        analyser = self.analyser
-        everything |= self.manifest.trained
-        cleaned = [Clean(passage.text) for passage in passages]
-        sentences = [
-            (number, start, clean.text[start:end])
-            for number, clean in enumerate(cleaned)
-            for start, end in analyser.sentences(clean.text)
-        ]
+        _check_top(top)
+        analyser, everything = self.analyser, everything or self.manifest.trained
         records = [Records() for _ in passages]
-        for begin in range(0, len(sentences), _SENTENCES):
-            batch = sentences[begin : begin + _SENTENCES]
-            found = []
-            for (number, offset, text), tokens in zip(
-                batch, analyser.tokenize([s[2] for s in batch]), strict=True
-            ):
-                for target in analyser.find(text, tokens, self.dictionary, everything=everything):
-                    target.genre = passages[number].genre
-                    found.append((number, offset, target))
-            scores = self.scorer.score([target for _, _, target in found])
-            for (number, offset, target), scored in zip(found, scores, strict=True):
-                if scored:
-                    passage = passages[number]
-                    start, end = cleaned[number].to_original(offset + target.start, offset + target.end)
-                    record = _record(
-                        target,
-                        scored,
-                        top,
-                        passage.offset + start,
-                        passage.offset + end,
-                        passage.text[start:end],
-                    )
-                    record.source = passage.source
-                    records[number].append(record)
+        sentences = (
+            _Sentence(clean.text[start:end], start, clean, passage, found)
+            for passage, found in zip(passages, records, strict=True)
+            for clean in [Clean(passage.text)]
+            for start, end in analyser.sentences(clean.text)
+        )
+        while batch := list(islice(sentences, _SENTENCES)):
+            targets = [
+                list(analyser.find(sentence.text, tokens, self.dictionary, everything=everything))
+                for sentence, tokens in zip(batch, analyser.tokenize([s.text for s in batch]), strict=True)
+            ]
+            for sentence, its_targets in zip(batch, targets, strict=True):
+                for target in its_targets:
+                    target.genre = sentence.passage.genre
+            scores = iter(self.scorer.score(list(chain(*targets))))
+            for sentence, its_targets in zip(batch, targets, strict=True):
+                sentence.answer(zip(its_targets, scores, strict=False), top)
         return records
 
     def save(self, folder: str | os.PathLike[str]) -> None:
@@ -128,21 +118,51 @@ class Tagger:
                 (partial / LABELS).write_bytes(b"".join(map(json_line, map(instance_to_json, self.labels))))
 
 
+class _Sentence(NamedTuple):
+    """A sentence, `start` characters into the clean text of a passage, and that passage's records."""
+
+    text: str
+    start: int
+    clean: Clean
+    passage: Passage
+    records: Records
+
+    def answer(self, scored: Iterable[tuple[Target, Scores | None]], top: int | None) -> None:
+        _, shift, clean, passage, records = self
+        for target, scores in scored:
+            if scores:
+                start, end = clean.to_original(shift + target.start, shift + target.end)
+                surface, offset = passage.text[start:end], passage.offset
+                record = _record(target, scores, top, offset + start, offset + end, surface)
+                record.source = passage.source
+                records.append(record)
+
+
+def _check_top(top: int | None) -> None:
+    if top is not None and top < 1:
+        raise InputError(f"top is {top}; give 1 or more, or None for every sense")
+
+
 def _record(target: Target, scores: Scores, top: int | None, start: int, end: int, surface: str) -> Record:
-    senses, probabilities = target.senses, scores.probabilities
-    order = sorted(range(len(senses)), key=probabilities.__getitem__, reverse=True)
-    best, probability = senses[order[0]], round(probabilities[order[0]], 4)
+    # This runs for every word, and `round` and a named tuple's constructor would double its time.
+    senses, (probabilities, novelty, reading) = target.senses, scores
+    order = sorted(range(len(senses)), key=probabilities.__getitem__, reverse=True)[:top]
+    candidates = [
+        tuple.__new__(
+            Candidate, (senses[i].id, int(probabilities[i] * 1e4 + 0.5) / 1e4, senses[i].definition)
+        )
+        for i in order
+    ]
+    sense, probability, _ = candidates[0]
     return Record(
         start=start,
         end=end,
         surface=surface,
-        word=best.word,
-        reading=scores.reading,
+        word=senses[order[0]].word,
+        reading=reading,
         status="ok" if probability >= SURE else "unsure",
-        sense=best.id,
+        sense=sense,
         probability=probability,
-        novelty=round(scores.novelty, 4),
-        candidates=tuple(
-            [Candidate(senses[i].id, round(probabilities[i], 4), senses[i].definition) for i in order[:top]]
-        ),
+        novelty=int(novelty * 1e4 + 0.5) / 1e4,
+        candidates=tuple(candidates),
     )

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from importlib.metadata import version
+from itertools import chain
 from os.path import commonprefix
 
 import sudachipy
@@ -26,6 +27,8 @@ _PUNCTUATION = ("補助記号", "記号")
 _LEFT_ALONE = ("助詞", "助動詞", "名詞-固有名詞-人名")
 _ENDING_PARTICLES = frozenset(["て", "で", "ば", "たり", "だり"])
 _SEPARATE_AUXILIARIES = frozenset(["だ", "です", "らしい", "べし", "じゃ", "や"])
+_POTENTIAL = frozenset("えけげせてねべめれ")
+_DERIVING: dict[str, Pos] = {"ない": "adjective", "れる": "verb", "られる": "verb", "せる": "verb"}
 _KANA = re.compile(r"[ぁ-ヿ]+")
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
@@ -102,7 +105,7 @@ class Japanese(Analyser):
         self, tokens: Sequence[Token], first: int, last: int, dictionary: Dictionary
     ) -> tuple[Sense, ...]:
         prefix = fold("".join(token.surface for token in tokens[first : last - 1]))
-        keys = _keys(prefix, tokens[last - 1])
+        keys = chain(*_keys(prefix, tokens[last - 1]))
         entries = next(filter(None, map(dictionary.lookup, keys)), ())
         return tuple(sense for entry in entries for sense in entry.senses)
 
@@ -148,13 +151,13 @@ def _describe(morpheme: sudachipy.Morpheme) -> _Word:
     return surface, lemma, pos, tag, tuple((spelling, pos) for spelling in spellings), reading
 
 
-def _keys(prefix: str, token: Token) -> Iterator[str]:
-    """Yield the spellings that a span ending in `token` may be listed under, likeliest first."""
-    yield prefix + token.variants[0][0]
-    if prefix:  # a set phrase is listed as it is written: おめでとう, すみません
-        yield prefix + fold(token.surface)
-    for spelling, _ in token.variants[1:]:
-        yield prefix + spelling
+def _keys(prefix: str, token: Token) -> list[list[str]]:
+    """Return the spellings that a span ending in `token` may be listed under, and then a second choice."""
+    lemma, normal = token.variants[0][0], token.variants[-1][0]
+    # A set phrase is listed as it is written (すみません), and a potential verb (読める) under its source.
+    potential = token.pos == "verb" and lemma[-2:-1] in _POTENTIAL and lemma[-2:] != normal[-2:]
+    first = dict.fromkeys([lemma, fold(token.surface), normal if potential else lemma])
+    return [[prefix + key for key in first], [prefix + normal]]
 
 
 @lru_cache(1 << 17)
@@ -166,33 +169,34 @@ def _step(dictionary: Dictionary, prefix: str, word: _Word) -> tuple[tuple[Sense
 
 
 def _candidates(prefix: str, token: Token, dictionary: Dictionary) -> tuple[Sense, ...]:
-    """Return the senses that these tokens may have, those of the best-matching entry first."""
-    for key in _keys(prefix, token):
-        entries = dictionary.lookup(key)
-        matches = [(entry, senses) for entry in entries if (senses := _agreeing(entry, key, token, prefix))]
-        # Sounds change where tokens join, so only a single token's reading counts.
-        read = [match for match in matches if prefix or _read_as(match[0], key, token)]
+    """Return the senses that a span may have, those of the best-matching entry first."""
+    for keys in _keys(prefix, token):
+        read: dict[str, list[Sense]] = {}
+        others: dict[str, list[Sense]] = {}
+        for key in keys:
+            allowed = _parts_of_speech(key, token, prefix)
+            for entry in dictionary.lookup(key):
+                if senses := [sense for sense in entry.senses if sense.pos in allowed]:
+                    # Sounds change where tokens join, so only a single token's reading counts.
+                    (read if prefix or _read_as(entry, key, token) else others).setdefault(entry.word, senses)
         # The analyser's reading can be wrong, so homographs compete; but if the word that it saw is
         # not in the dictionary at all, this is a homograph of that word.
         if read:
-            ordered = read + [match for match in matches if match not in read]
-            return tuple(sense for _, senses in ordered for sense in senses)
+            return tuple(sense for senses in (read | others).values() for sense in senses)
     return ()
 
 
-def _agreeing(entry: Entry, key: str, token: Token, prefix: str) -> list[Sense]:
-    """Return the senses whose part of speech and spelling the tokens allow."""
-    allowed: tuple[Pos | None, ...]
+def _parts_of_speech(key: str, token: Token, prefix: str) -> tuple[Pos | None, ...]:
+    """Return those that an entry may have, if it is found under `key` at a span that ends in `token`."""
+    if not prefix and key not in dict(token.variants) and token.tag.startswith(_INFLECTING):
+        return "adverb", "other"  # an inflected form that has become a word: よく, ください
     if token.pos == "verb" or token.tag.startswith("接尾辞-動詞的"):
-        allowed = ("verb", "noun", "adverb", "other", None) if prefix else ("verb", "other", None)
-    elif token.tag.startswith(("助詞", "助動詞")):
-        # Kana that merely spell a word, as し and た spell 下, are not that word.
-        allowed = (
-            ("adverb", "other", None) if is_kana(key) else ("noun", "adjective", "adverb", "other", None)
-        )
-    else:  # Dictionaries and analysers draw the lines between these differently.
-        allowed = ("noun", "adjective", "adverb", "other", None)
-    return [sense for sense in entry.senses if sense.pos in allowed]
+        return ("verb", "noun", "adverb", "other", None) if prefix else ("verb", "other", None)
+    if token.lemma in _DERIVING and token.pos == "other":  # つまらない, 呼ばれる
+        return _DERIVING[token.lemma], "adverb", "other", None
+    if token.tag.startswith(("助詞", "助動詞")) and is_kana(key):
+        return "adverb", "other", None  # kana that merely spell a word, as し and た spell 下, are not it
+    return "noun", "adjective", "adverb", "other", None  # dictionaries draw these lines differently
 
 
 def _read_as(entry: Entry, key: str, token: Token) -> bool:
