@@ -50,7 +50,8 @@ def _read(name: str) -> str:
 
 def _word(profile: Profile) -> dict[str, Any]:
     entry = profile.entry
-    numbers = {sense.id: number for number, sense in enumerate(entry.senses)}
+    senses = [sense for sense in entry.senses if sense.id in profile.examples]
+    numbers = {sense.id: number for number, sense in enumerate(senses)}
     return {
         "word": entry.word,
         "forms": list(dict.fromkeys(entry.forms + entry.readings)),
@@ -59,13 +60,14 @@ def _word(profile: Profile) -> dict[str, Any]:
             {
                 "sense": sense.id,
                 "definition": sense.definition,
-                "collocates": [each._asdict() for each in profile.collocates.get(sense.id, ())],
-                "examples": profile.examples.get(sense.id, ()),
+                "collocates": [each._asdict() for each in profile.collocates[sense.id]],
+                "examples": profile.examples[sense.id],
             }
-            for sense in entry.senses
+            for sense in senses
         ],
+        "absent": [sense.id for sense in entry.senses if sense.id not in numbers],
         "frequencies": [
-            row._asdict() | {"senses": [share._asdict() for share in row.senses.values()]}
+            row._asdict() | {"senses": [row.senses[s]._asdict() for s in numbers if row.lines]}
             for row in profile.frequencies
         ],
         "lines": [

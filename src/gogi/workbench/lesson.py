@@ -28,6 +28,8 @@ from gogi.workbench.usefulness import most_useful
 POOL = 300
 """Corpus lines drawn for each word, to choose from."""
 
+_READABLE = 80  # tokens
+
 Place = tuple[str | None, str, int]
 Rows = list[tuple[Source, Instance]]
 
@@ -102,9 +104,14 @@ class Lesson:
         return softmax(self.classifier.logits(self.material.features, self.material.vectors))
 
     def offer(self, count: int = 1) -> list[int]:
-        """Return the corpus lines, neither labelled nor skipped, whose labels would teach most."""
+        """Return the corpus lines, neither labelled nor skipped, whose labels would teach most.
+
+        Very long ones, which are mostly lists and tables, wait until the others are done.
+        """
         rows = [row for row in self.rows(Source.EXPANDED, Source.UNLABELLED) if row not in self.skipped]
-        return most_useful(self.material, self.probabilities, np.array(rows), count) if rows else []
+        readable = [row for row in rows if len(self.material.targets[row].tokens) <= _READABLE]
+        candidates = np.array(readable if len(readable) >= count else rows)
+        return most_useful(self.material, self.probabilities, candidates, count) if rows else []
 
     @cached_property
     def held_out(self) -> dict[int, int]:

@@ -42,7 +42,7 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Profile:
-    """One word's evidence. `collocates` and `examples` are by sense, and refer to `lines` by number."""
+    """One word's evidence. `collocates` and `examples` have each sense that occurs, and number `lines`."""
 
     entry: Entry
     labels: int

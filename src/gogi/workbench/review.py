@@ -58,7 +58,7 @@ class Review:
     def __init__(self, tagger: Tagger, folder: Path, decisions: Decisions, rows: dict[str, Rows]) -> None:
         self.tagger, self.folder, self.decisions = tagger, folder, decisions
         self.lock = threading.Lock()
-        self.saved = True
+        self.saved = False
         self._rows = rows
         self._lessons: dict[str, Lesson] = {}
         self._history: deque[tuple[Lesson, Sequence[int]]] = deque(maxlen=_UNDO)

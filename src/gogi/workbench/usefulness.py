@@ -10,6 +10,7 @@ import numpy as np
 from gogi.learn.arrays import Floats, Integers
 from gogi.model.auto import covariance
 from gogi.model.material import Material, Source
+from gogi.model.recipes import recipe_for
 
 _MOST_KNOWN = 2000  # rows; more change the order too little to wait for
 
@@ -25,7 +26,7 @@ def most_useful(material: Material, probabilities: Floats, candidates: Integers,
     doubt = 1.0 - probabilities[candidates].max(1) + 1e-6
     picks = []
     for _ in range(min(count, len(candidates))):
-        variance = posterior.diagonal() + noise.min()
+        variance = posterior.diagonal() + recipe_for(material.language).noise[Source.LABEL]
         pick = int(np.argmax(np.where(doubt > 0, doubt * (doubt @ posterior**2) / variance, -1)))
         picks.append(int(candidates[pick]))
         posterior = posterior - np.outer(posterior[pick], posterior[pick]) / variance[pick]

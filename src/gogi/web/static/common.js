@@ -35,7 +35,12 @@ function fill(element, ...children) {
   return element;
 }
 
-const colour = (sense) => ({ "--colour": `var(--sense-${sense % COLOURS})` });
+/** Return a sense's colour as a property. Past the first ten, the colours come again in another shade. */
+function colour(sense) {
+  const shade = (40 * Math.floor(sense / COLOURS)) % 100;
+  return { "--colour": `color-mix(in srgb, var(--sense-${sense % COLOURS}), var(--ink) ${shade}%)` };
+}
+
 const senseName = (name, sense) => el("span.sense", colour(sense), name === "U" ? t("None of these") : name);
 const bar = (share, sense = 0) => el("span.bar", { ...colour(sense), "--share": share });
 const languageTag = (language) => (language === "ja" || language === "en" ? language : "");

@@ -20,22 +20,16 @@ function frequencies(word) {
     const range = el("span.muted", null, ` ${Math.round(100 * low)}–${percent(high)}`);
     return el("td", { title: t("{0} {0|line|lines}", lines) }, percent(share), range, drawn);
   }
-  const rows = occurring(word).map(([{ sense, definition }, number]) =>
+  const rows = word.senses.map(({ sense, definition }, number) =>
     el("tr", null,
       el("th", { scope: "row", lang }, senseName(sense, number), el("div.muted", null, definition)),
       word.frequencies.map(({ senses }) => (senses[number] ? cell(senses[number], number) : el("td.muted", null, "–")))));
-  const table = el("table.frequencies", null, el("thead", null, el("tr", null, el("td"), columns)), el("tbody", null, rows));
-  const absent = word.senses.filter((_, number) => !word.lines.some((line) => line.sense === number));
+  const table = el("table.frequencies", { "--columns": columns.length },
+    el("thead", null, el("tr", null, el("td"), columns)), el("tbody", null, rows));
   return el("section.card.stack", null,
     heading(t("Sense frequencies"), t("with 95% intervals")),
     el("div.scrolling", null, table),
-    absent.length > 0 && el("p.muted", null, t("In no line: {0}", absent.map(({ sense }) => sense).join(", "))));
-}
-
-/** Return the senses that have lines, each with its number. */
-function occurring(word) {
-  const present = new Set(word.lines.map((line) => line.sense));
-  return word.senses.map((sense, number) => [sense, number]).filter(([, number]) => present.has(number));
+    word.absent.length > 0 && el("p.muted", null, t("In no line: {0}", word.absent.join(", "))));
 }
 
 function quotations(word, numbers) {
@@ -45,7 +39,7 @@ function quotations(word, numbers) {
   }));
 }
 
-function evidence(word, [{ sense, definition, collocates, examples }, number], narrow) {
+function evidence(word, { sense, definition, collocates, examples }, number, narrow) {
   const chips = collocates.map(({ lemma, lines, elsewhere }) => {
     const title = t("Near the word in {0} lines of this sense, and in {1} of the others", lines.length, elsewhere);
     const onclick = () => narrow(lines, `${sense}: ${lemma}`);
@@ -71,7 +65,7 @@ function map(word, narrow) {
   return el("section.card.stack.map", null,
     el("h2", null, t("Map of the uses")),
     el("div.plot", { role: "img", ariaLabel: t("Map of the uses") }, dots),
-    el("div.row.legend", { lang }, occurring(word).map(([{ sense }, number]) => senseName(sense, number))),
+    el("div.row.legend", { lang }, word.senses.map(({ sense }, number) => senseName(sense, number))),
     caption);
 }
 
@@ -95,7 +89,7 @@ function sections(word) {
   if (!word.lines.length) return el("p.card", null, t("The corpus has no use of this word."));
   const { section, narrow } = concordance(word, lang, report.sure);
   const cards = el("div.stack", null,
-    occurring(word).map((sense) => evidence(word, sense, narrow)),
+    word.senses.map((sense, number) => evidence(word, sense, number, narrow)),
     proposalsCard(word.proposals, lang, ({ lines }) => [
       quotations(word, lines.slice(0, 3)),
       el("button.link", { onclick: () => narrow(lines, t("A missing sense?")) }, t("Show all {0}", lines.length)),

@@ -13,6 +13,12 @@ const named = (name) => senseName(name, colourOf(name));
 const wanted = () => new URLSearchParams(location.hash.slice(1)).get("word");
 const address = (word) => `#${new URLSearchParams({ word })}`;
 
+/** Cut a long line down to what stands near its word. */
+function clipped([left, word, right]) {
+  const reach = state.language === "ja" ? 40 : 90;
+  return [left.length > reach ? `…${left.slice(-reach)}` : left, word, right.length > reach ? `${right.slice(0, reach)}…` : right];
+}
+
 /** Make one call at a time, and show the state that it returns. */
 async function exchange(path, body, done = "") {
   if (busy) return;
@@ -111,7 +117,7 @@ function showLabels() {
   const rows = state.labels.map((line) =>
     el("li", null, el("button", { onclick: () => reopen(line) },
       el("span.row", null, line.senses.map(named)),
-      el("span", colour(colourOf(line.senses[0])), quote(line.context, lang())),
+      el("span", colour(colourOf(line.senses[0])), quote(clipped(line.context), lang())),
       !line.senses.includes(line.held_out) && el("span.muted.doubt", null, t("predicted: {0}", line.held_out)))));
   fill($("#labels"), heading(t("Labels"), t("The newest first. Choose one to change it.")), el("ol", null, rows));
   $("#labels").hidden = !rows.length;
