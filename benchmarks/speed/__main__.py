@@ -32,7 +32,7 @@ class Run(NamedTuple):
 
 @cache
 def run(*arguments: object, cores: int = 1) -> Run:
-    """Run Python. Return the time that it printed, or else its whole time, and its largest process's memory."""
+    """Run Python. Return the time that it printed, or else its whole time, and its peak memory."""
     allowed, start = sorted(os.sched_getaffinity(0))[:cores], time.perf_counter()
     command = [sys.executable, *map(str, arguments)]
     with subprocess.Popen(

@@ -58,6 +58,7 @@ def tag(
     from gogi.formats.atomic import protect_inputs
     from gogi.formats.output import format_of, header
     from gogi.instance import Passage
+    from gogi.model.folder import ready_models
     from gogi.model.loading import locate
     from gogi.model.streaming import Tagging, read_shards
     from gogi.text import infer_language
@@ -82,10 +83,12 @@ def tag(
         first = list(islice(shards, 1))
         model = model or infer_language(item.text for shard in first for item in shard)
         shards = chain(first, shards)
-        # Absolute paths mean the same to a worker that started elsewhere.
+        if scheduler:  # its workers started elsewhere
+            model = model if model in ready_models() else str(Path(model).resolve())
+            dictionary = dictionary.resolve() if dictionary else None
         tagging = Tagging(
-            model=model if locate(model) != Path(model) or not scheduler else str(Path(model).resolve()),
-            dictionary=dictionary and str(dictionary.resolve() if scheduler else dictionary),
+            model=model,
+            dictionary=str(dictionary) if dictionary else None,
             format="jsonl" if format == "table" else format,
             top=top,
             everything=everything,

@@ -65,17 +65,16 @@ def harvest(
     words = [entry.word for entry in entries if per_word]
     caps = [per_example] * len(examples) + [per_word] * len(words)
     kept: list[list[Draw]] = [[] for _ in caps]
-
-    def bars() -> list[int]:
-        return [draws[-1][0] if len(draws) == cap else _NO_BAR for draws, cap in zip(kept, caps, strict=True)]
-
+    bars = [_NO_BAR] * len(caps)  # lowered in place, so a shard that was read ahead still gets the latest
     cleaned = (Clean(text).text for text in set(exclude))
     held_out = frozenset(text[start:end] for text in cleaned for start, end in analyser.sentences(text))
     setup = partial(Scanner, entries, examples, words, caps, language, exact, held_out, seed)
-    shards = ((batch, bars()) for batch in batches(passages, 250_000))
+    shards = ((batch, bars) for batch in batches(passages, 250_000))
     for found in (workers or Workers()).map(setup, shards if caps else (), worth=16):
         for bucket, draws in found.items():
             kept[bucket] = _lowest(kept[bucket] + draws, caps[bucket])
+            if len(kept[bucket]) == caps[bucket]:
+                bars[bucket] = kept[bucket][-1][0]
     samples = [[instance for _, instance in draws] for draws in kept]
     return Harvest(
         dict(zip(examples, samples, strict=False)), dict(zip(words, samples[len(examples) :], strict=True))

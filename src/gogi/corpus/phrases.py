@@ -1,15 +1,18 @@
 """What a corpus sentence must contain to inherit the sense of an example."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from gogi.dictionary import Entry, Sense, fold
 from gogi.text.analyser import Analyser, Target, Token
 
 _SHORT = 5  # tokens; a longer example is also cut to the phrases around its target
 _REACH = 3  # tokens from the target within which a cut must meet a content word
+_GAP = 4  # characters between a stem and what follows it
 _WIDE = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 _NARROW = {ord(unicodedata.normalize("NFKC", chr(code))): code for code in range(0xFF61, 0xFFA0)}
 
@@ -27,19 +30,33 @@ class Phrase:
     anchors: frozenset[str]
     rough: re.Pattern[str]
 
-    def matches(self, target: Target) -> bool:
-        text, tokens = target.text, target.tokens
-        if fold(text[: target.start]).endswith(self.before) and fold(text[target.start :]).startswith(
-            self.rest
-        ):
+    def seems_at(self, text: str, start: int, end: int) -> bool:
+        """Tell whether the lower-cased text around an anchor looks like the phrase."""
+        reach = len(self.before) + len(self.rest) + _GAP * 2
+        return self.rough.search(text, max(0, start - reach), end + reach) is not None
+
+    def matches(self, use: "Surroundings") -> bool:
+        if use.before.endswith(self.before) and use.rest.startswith(self.rest):
             return True
         if not self.lemmas:
             return False
         left, right = self.lemmas
-        return (
-            _lemmas(tokens[max(0, target.first - len(left)) : target.first]) == left
-            and _lemmas(tokens[target.last : target.last + len(right)]) == right
-        )
+        return use.left[max(0, len(use.left) - len(left)) :] == left and use.right[: len(right)] == right
+
+
+class Surroundings(NamedTuple):
+    """A target's sentence as phrases see it: its folded text, and the lemmas on each side."""
+
+    before: str
+    rest: str
+    left: list[str]
+    right: list[str]
+
+    @classmethod
+    def of(cls, target: Target) -> "Surroundings":
+        text, tokens = target.text, target.tokens
+        left, right = _lemmas(tokens[: target.first]), _lemmas(tokens[target.last :])
+        return cls(fold(text[: target.start]), fold(text[target.start :]), left, right)
 
 
 def phrases_of(example: Target, entry: Entry, analyser: Analyser, *, exact: bool) -> Iterator[Phrase]:
@@ -71,8 +88,13 @@ def spellings(text: str) -> set[str]:
     )
 
 
+def _frequency(string: str) -> float:
+    """Guess how often a string occurs: letters and hiragana are far commoner than other characters."""
+    return math.prod(0.1 if letter.isascii() or "ぁ" <= letter <= "ん" else 0.003 for letter in string)
+
+
 def _lemmas(tokens: Sequence[Token]) -> list[str]:
-    return [fold(token.lemma) for token in tokens]
+    return [token.variants[0][0] for token in tokens]
 
 
 def _cuts(example: Target, language: str) -> set[tuple[int, int]]:
@@ -110,7 +132,8 @@ def _inflecting(example: Target, first: int, last: int, entry: Entry, analyser: 
         if place == len(left):
             end = tokens[example.last - 1].end
             stems = {stem for key in entry.keys for stem in analyser.inflections(key, entry)}
-        elif token.pos in ("verb", "adjective"):
+        # In Japanese, what follows a word settles its form.
+        elif token.pos in ("verb", "adjective") and (analyser.language != "ja" or token in right[-1:]):
             end, lemma = token.end, fold(token.lemma)
             stems = analyser.inflections(lemma, Entry(lemma, (lemma,), (Sense(lemma, "", token.pos),)))
         else:
@@ -121,11 +144,11 @@ def _inflecting(example: Target, first: int, last: int, entry: Entry, analyser: 
     if right and (tail := text[fixed_from:end]):
         runs.append({tail} if inflects else {run + tail for run in runs.pop()})
     runs = [{spelling for string in run for spelling in spellings(string)} for run in runs]
-    rough = ".{0,4}".join(f"(?:{'|'.join(map(re.escape, sorted(run)))})" for run in runs)
+    rough = f".{{0,{_GAP}}}".join(f"(?:{'|'.join(map(re.escape, sorted(run)))})" for run in runs)
     return Phrase(
         before=fold(text[tokens[first].start : example.start]),
         rest=fold(text[example.start : end]),
         lemmas=(_lemmas(left), _lemmas(right)),
-        anchors=frozenset(max(runs, key=lambda run: min(map(len, run)))),
+        anchors=frozenset(min(runs, key=lambda run: sum(map(_frequency, run)))),
         rough=re.compile(rough),
     )

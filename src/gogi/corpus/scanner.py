@@ -6,12 +6,13 @@ from zlib import crc32
 
 from daachorse import CharwiseDoubleArrayAhoCorasick
 
-from gogi.corpus.phrases import Phrase, phrases_of, spellings
+from gogi.corpus.phrases import Phrase, Surroundings, phrases_of, spellings
 from gogi.dictionary import Entry, MemoryDictionary
 from gogi.instance import Instance, Passage
 from gogi.text import load_analyser
 from gogi.text.analyser import Span, Target
 from gogi.text.cleaning import Clean
+from gogi.text.japanese import is_kana
 from gogi.text.sentences import LONGEST
 from gogi.text.targets import targets_of
 
@@ -64,19 +65,19 @@ class Scanner:
         clean = Clean(passage.text)
         text = clean.text
         lower = text.replace("İ", "I").lower()  # the one letter that grows when lower-cased
-        hits: dict[int, list[tuple[int, int, Phrase | None]]] = defaultdict(list)
+        hits: dict[int, list[tuple[int, int, int, Phrase | None]]] = defaultdict(list)
         for start, end, anchor in self._automaton.find_overlapping(lower):
             bucket, phrase = self._owners[anchor]
             lot = crc32(text[max(0, start - 20) : start + 20].encode(), self._seed)
-            if lot <= bars[bucket] and (
-                not phrase or phrase.rough.search(lower, max(0, start - 200), end + 200)
-            ):
-                hits[bucket].append((lot, start, phrase))
+            if lot <= bars[bucket] and (not phrase or phrase.seems_at(lower, start, end)):
+                hits[bucket].append((lot, start, end, phrase))
 
         analysed: dict[int, list[Target]] = {}
         for bucket, places in hits.items():
             draws: dict[tuple[str, int], Draw] = {}
-            for lot, place, phrase in sorted(places, key=lambda hit: hit[:2]):
+            for lot, place, stop, phrase in sorted(places, key=lambda hit: hit[:2]):
+                if not phrase and is_kana(text[place:stop]) and not self._seems_word(text, place, stop):
+                    continue
                 start, end = self._sentence_at(text, place)
                 if start not in analysed:
                     analysed[start] = self._targets(text[start:end])
@@ -98,6 +99,11 @@ class Scanner:
                     break
             yield bucket, list(draws.values())
 
+    def _seems_word(self, text: str, start: int, end: int) -> bool:
+        """Tell from a few characters whether a word starts here. Most runs of kana only spell one by chance."""
+        left = max(0, start - 6)
+        return any(target.start == start - left for target in self._targets(text[left : end + 5]))
+
     def _sentence_at(self, text: str, place: int) -> Span:
         start = max(text.rfind("\n", max(0, place - LONGEST), place) + 1, place - LONGEST)
         paragraph = text[start : place + LONGEST].partition("\n")[0]
@@ -116,7 +122,8 @@ class Scanner:
             return None
         if not phrase:
             return () if target.start == place else None
-        if not phrase.matches(target):
+        use = Surroundings.of(target)
+        if not phrase.matches(use):
             return None
-        labels = {senses for other, senses in self._phrases[word] if other.matches(target)}
+        labels = {senses for other, senses in self._phrases[word] if other.matches(use)}
         return labels.pop() if len(labels) == 1 else None

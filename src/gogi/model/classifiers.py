@@ -101,7 +101,7 @@ class Classifiers:
 
     def _scores(self, target: Target, verdict: dict[str, tuple[Floats, float]]) -> Scores:
         """Share the probability among homographs by how well each fits, and then among their senses."""
-        probabilities = []
+        probabilities: list[Floats] = []
         for word in dict.fromkeys(sense.word for sense in target.senses):
             logits, novelty = verdict[word]
             columns = {sense.id: column for column, sense in enumerate(self.dictionary[word].senses)}
@@ -113,7 +113,7 @@ class Classifiers:
         return Scores((joined / joined.sum()).tolist(), min(novelty for _, novelty in verdict.values()))
 
     def save(self, folder: Path) -> None:
-        arrays = {}
+        arrays: dict[str, Floats] = {}
         for number, classifier in enumerate(self.words.values()):
             parts = {name: getattr(classifier, name) for name in _WEIGHTS}
             if classifier.novelty:

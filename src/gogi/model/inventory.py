@@ -63,7 +63,7 @@ def _settle(
     chosen = {entry.word for word in words for entry in _entries(word, dictionary)}
     labels = _named(labels, dictionary, analyser, chosen)
     labels = list({(label.word, label.text, label.start): label for label in labels}.values())
-    used = defaultdict(set)
+    used: dict[str, set[str]] = defaultdict(set)
     for label in labels:
         used[label.word or ""].update(label.senses)
     if chosen or len(dictionary) > _MOST_WORDS:

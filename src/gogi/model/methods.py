@@ -33,6 +33,7 @@ def fit_published(material: Material, *, hybrid: bool, seed: int) -> Classifier:
             spread[:, np.unique(senses)] = coef.T
         return spread
 
+    discriminative: Floats | None
     discriminative = generative = dense = None
     shares = material.answers[rows, senses]
     if len(rows) and hybrid:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
-from typing import cast
 
 from gogi.corpus.shards import Workers, batches, in_worker
+from gogi.dictionary import Pos
 from gogi.formats.corpus import read_corpus
 from gogi.formats.files import StrPath
 from gogi.formats.instances import holds_instances, read_instances
@@ -64,21 +64,21 @@ class Tagging:
             threads=threads,
         )
 
-    def records(self, tagger: Tagger, shard: Shard) -> list[list[Record]]:
+    def records(self, tagger: Tagger, shard: Shard) -> Sequence[Sequence[Record]]:
         """Return the records of each passage or instance."""
         if isinstance(shard[0], Instance):
-            return [[record] for record in tagger.tag_instances(cast(list[Instance], shard), top=self.top)]
-        return tagger.tag_passages(cast(list[Passage], shard), top=self.top, everything=self.everything)
+            return [[record] for record in tagger.tag_instances(shard, top=self.top)]
+        return tagger.tag_passages(shard, top=self.top, everything=self.everything)
 
     def _render(self, tagger: Tagger, shard: Shard) -> bytes:
         records, split = self.records(tagger, shard), partial(_split, tagger.analyser)
         if isinstance(shard[0], Instance):
-            return render_instances(self.format, cast(list[Instance], shard), [r for [r] in records], split)
-        pairs = zip(cast(list[Passage], shard), records, strict=True)
+            return render_instances(self.format, shard, [r for [r] in records], split)
+        pairs = zip(shard, records, strict=True)
         return b"".join(render_passage(self.format, passage, found, split) for passage, found in pairs)
 
 
-def _split(analyser: Analyser, text: str) -> Iterator[list[tuple[int, int, str, str, str]]]:
+def _split(analyser: Analyser, text: str) -> Iterator[list[tuple[int, int, str, Pos, str]]]:
     """Yield the tokens of each sentence as CoNLL-U needs them, with offsets into the untouched text."""
     clean = Clean(text)
     spans = list(analyser.sentences(clean.text))
