@@ -8,7 +8,7 @@ import gogi
 from gogi import Candidate, Record
 from gogi.record import Records
 
-TEXT = "🎣 The mice ran down the street to the river bank."
+TEXT = "🎣 The field mice ran down the street to the river bank."
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +30,7 @@ def test_tokens_and_spans_get_the_librarys_senses(nlp):
     assert senses(doc) == [("mice", "rodent"), ("ran", "move"), ("bank", "shore")]
     span = doc.spans["senses"][1]
     assert (span.text, span.label_, span.kb_id_, span._.sense) == ("ran", "run", "move", doc._.senses[1])
-    assert doc[1:4]._.sense is None
+    assert doc[1:5]._.sense is None
 
 
 def test_senses_survive_batches_and_storage(nlp, tmp_path):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import cast
 
 from filelock import FileLock, Timeout
+from threadpoolctl import threadpool_limits
 
 from gogi import progress
 from gogi.corpus.shards import Workers
@@ -42,7 +43,7 @@ def reviewing(
         lock = FileLock(claim(folder), thread_local=False).acquire(timeout=0)
     except Timeout:
         raise InputError("another review is using it; stop that one first", str(folder)) from None
-    with lock:
+    with lock, threadpool_limits(1, "blas"):  # the matrices are small, and on a busy machine threads stall
         decisions = Decisions.read(folder, tagger)
         decisions.write(folder)
         dictionary, language = MemoryDictionary(decisions.entries.values()), tagger.manifest.language

@@ -78,6 +78,9 @@ def sample_uses(
     per_genre = -(-per_word // 5)
     reservoirs = [_Reservoir(per_word, per_genre) for _ in words]
     sizes: Counter[Genre] = Counter()
+    # These lists are lowered in place, so that a shard that was read ahead still meets the newest bars.
+    overall = [_LOTS] * len(words)
+    bars: dict[Genre, list[int]] = defaultdict(lambda: [_LOTS] * len(words))
 
     def shards() -> Iterator[_Shard]:
         for batch in batches(passages, 250_000):
@@ -85,10 +88,8 @@ def sample_uses(
             for passage in batch:
                 sizes[passage.genre] += len(passage.text if language == "ja" else passage.text.split())
                 genres[passage.genre].append(passage)
-            if len(sizes) > MOST_GENRES:
-                yield [(batch, [reservoir.overall for reservoir in reservoirs])]
-            else:
-                yield [(part, [each.bar(genre) for each in reservoirs]) for genre, part in genres.items()]
+            apart = len(sizes) <= MOST_GENRES
+            yield [(part, bars[genre] if apart else overall) for genre, part in genres.items()]
 
     scanner = partial(
         Scanner, list(entries), [], words, [per_word + 1] * len(words), language, False, frozenset(), seed
@@ -97,6 +98,9 @@ def sample_uses(
         for part in found:
             for number, draws in part.items():
                 reservoirs[number].add(draws)
+        overall[:] = [reservoir.overall for reservoir in reservoirs]
+        for genre, own in bars.items():
+            own[:] = [reservoir.bar(genre) for reservoir in reservoirs]
     if len(sizes) > MOST_GENRES:
         logger.warning(
             "The corpus is taken as one genre, since it has %d; sort its files into at most %d folders",
@@ -129,6 +133,8 @@ class _Reservoir:
         return max(self.overall, self._bars.get(genre, _LOTS))
 
     def add(self, draws: list[Draw]) -> None:
+        if not draws:
+            return
         ordered = sorted(self._draws + draws, key=lambda d: (d[0], d[1].text, d[1].start, d[1].id))
         unique: dict[tuple[str, int, Genre], Draw] = {}
         for lot, line in ordered:

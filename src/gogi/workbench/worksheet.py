@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from gogi import progress
 from gogi.formats.cells import mark
 from gogi.formats.table import write_table
@@ -21,7 +23,11 @@ def write_worksheet(tagger: Tagger, rows: Mapping[str, Rows], path: Path, per_wo
     """
     lines: list[tuple[Cell, ...]] = []
     senses: list[tuple[Cell, ...]] = []
-    with progress.task("Choosing lines", len(rows)) as advance, progress.watch(None):
+    with (
+        progress.task("Choosing lines", len(rows)) as advance,
+        progress.watch(None),
+        threadpool_limits(1, "blas"),
+    ):
         for word, own in rows.items():
             entry = tagger.dictionary[word]
             definitions = {sense.id: sense.definition for sense in entry.senses}

@@ -99,7 +99,7 @@ const JAPANESE = {
   "The corpus has no use of this word.": "コーパスにこの語の用例はありません。",
   "The senses are those that the model “{0}” gave, having {1} {1|label|labels} of this word. The intervals (Wilson’s) allow for sampling, but not for the model’s mistakes.": "語義はモデル「{0}」が付けたものです（この語のラベルは {1} 件）。信頼区間（Wilson 法）は抽出による誤差を表し、モデルの誤りは含みません。",
   "The whole corpus was read: {0}.": "コーパス全体（{0}）を読み込みました。",
-  "Up to {0} lines of each word were drawn at random (seed {1}), and give the whole corpus’s shares. A repeated sentence counts once, and an “about” is estimated from the sample.": "各語につき最大 {0} 例を無作為に抽出し（シード {1}）、コーパス全体の割合を求めました。同じ文は 1 回と数えます。「約」は標本からの推定値です。",
+  "Up to {0} lines of each word were drawn at random (seed {1}), and give the whole corpus’s shares. A repeated sentence is drawn only once, and an “about” is estimated from the sample.": "各語につき最大 {0} 例を無作為に抽出し（シード {1}）、コーパス全体の割合を求めました。同じ文は一度しか抽出しません。「約」は標本からの推定値です。",
   "Whole corpus": "コーパス全体",
   "with 95% intervals": "95% 信頼区間つき",
   "{0} characters": "{0} 字",

@@ -75,7 +75,7 @@ function method(word) {
   const genres = report.genres.map(([genre, count]) => `${genre ?? "–"}: ${size(count)}`).join("; ");
   const paragraphs = [
     t("The whole corpus was read: {0}.", size(total)) + (report.genres.length > 1 ? ` (${genres})` : ""),
-    t("Up to {0} lines of each word were drawn at random (seed {1}), and give the whole corpus’s shares. A repeated sentence counts once, and an “about” is estimated from the sample.", report.per_word, String(report.seed)),
+    t("Up to {0} lines of each word were drawn at random (seed {1}), and give the whole corpus’s shares. A repeated sentence is drawn only once, and an “about” is estimated from the sample.", report.per_word, String(report.seed)),
     report.genres.length > 1 && t("More were then drawn until each genre had {0} lines, or all of its own.", report.per_genre),
     t("The senses are those that the model “{0}” gave, having {1} {1|label|labels} of this word. The intervals (Wilson’s) allow for sampling, but not for the model’s mistakes.", report.model, word.labels),
     t("Collocates stand within {0} tokens of the word, and are ranked by log likelihood ratio. The map is t-SNE’s; its axes mean nothing. Made by gogi {1}.", report.reach, report.gogi),
