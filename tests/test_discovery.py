@@ -136,3 +136,15 @@ def test_discover_command_says_when_nothing_is_missing(uses, run_gogi, tmp_path)
     [proposal] = answer["words"][0]["proposals"]
     assert proposal["size"] == 12
     assert all("switch bank" in line["text"] for line in proposal["lines"])
+
+
+def test_a_definition_alone_shows_that_a_sense_is_missing():
+    sense = gogi.Sense("cloud", "sky", "noun", "a white or grey mass of water droplets floating in the sky")
+    tagger = gogi.train(dictionary=gogi.MemoryDictionary([gogi.Entry("cloud", ("cloud",), (sense,))]))
+    things = ["photos", "files", "videos", "passwords", "documents", "emails", "backups"]
+    new = [f"Our {thing} are {how} the cloud." for thing in things for how in ("stored in", "uploaded to")]
+    sky = ["A dark cloud hid the sun.", "The plane climbed through the clouds.", "Rain clouds gathered."]
+    [found] = discover(tagger, map(Passage, new + sky))
+    assert [{each.text for each in proposal.members} for proposal in found.proposals] == [set(new)]
+    assert "store" in found.proposals[0].cues
+    assert not discover(tagger, map(Passage, sky))[0].proposals

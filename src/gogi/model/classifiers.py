@@ -64,11 +64,12 @@ def views(features: Sequence[Sequence[str]], vectors: Floats) -> list[Floats]:
 
 
 def novelty_of(material: Material) -> Novelty | None:
-    """Return the novelty detector of a word, if it has any instance of a sense."""
+    """Return the novelty detector of a word, if it has an instance of a sense or an encoded definition."""
     known = material.sources != Source.UNLABELLED
-    if not known.any():
-        return None
     seen = views(material.features, material.vectors)
+    if not known.any():
+        definitions = material.definitions[material.defined(), 1]
+        return Novelty.from_definitions(definitions, seen) if definitions.size else None
     senses = material.answers[known].argmax(1)
     return Novelty.fit([view[known] for view in seen], senses, [view[~known] for view in seen])
 
