@@ -33,6 +33,8 @@ logger = logging.getLogger(__name__)
 
 Job = TypeVar("Job")
 
+_MARKDOWN = str.maketrans({mark: f"\\{mark}" for mark in "|<[*_`\\"} | {"\n": " "})
+
 
 class Word(NamedTuple):
     """An entry with its labelled instances."""
@@ -121,7 +123,8 @@ class Study:
         missing = {place: job for place, job in zip(places, jobs, strict=True) if not place.is_file()}
         with progress.task(description, len(jobs)) as advance, threadpool_limits(1):
             advance(len(jobs) - len(missing))
-            results = self.workers.map(partial(partial, function), missing.values())
+            setup = partial(partial, function)  # a lambda would not pickle
+            results = self.workers.map(setup, missing.values())
             for place, result in zip(missing, results, strict=True):
                 _write(place, json_line(result))
                 advance(1)
@@ -180,9 +183,6 @@ class Study:
             plots[0].set_ylabel(axes[1])
             figure.savefig(file, format="svg", metadata={"Date": None})
         return path
-
-
-_MARKDOWN = str.maketrans({mark: f"\\{mark}" for mark in "|<[*_`\\"} | {"\n": " "})
 
 
 def percent(scores: Any, baseline: Any = None) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -108,62 +108,38 @@ def reproduce(
     """
     if small := [word for word in study.words if min(per_word, len(word.training + word.test)) < _FEWEST]:
         raise InputError(f"cross-validation needs {_FEWEST} instances of {small[0].entry.word}; give more")
-
-    def prepare(word: Word) -> _Job:
-        pooled = word.training + word.test
-        instances: list[Instance] = [
-            pooled[i] for i in np.random.default_rng(study.seed).permutation(len(pooled))[:per_word]
-        ]
-        targets = word.targets(instances, study.language)
-        described = study.remember(
-            (instances, codes, parser),
-            lambda: [
-                (u.names, u.content, *u.context)
-                for u in usages_of(targets, load_analyser(study.language), thesaurus or {}, parser)
-            ],
-        )
-        usages = [Usage(names, content, Context(*context)) for names, content, *context in described]
-        senses = len({sense.id for sense in word.entry.senses})
-        return _Job(usages, [each.senses for each in instances], senses, study.seed)
-
-    codes = hashlib.sha256(ascii(thesaurus).encode()).hexdigest()
-    jobs = [prepare(word) for word in study.words]
+    jobs = list(_prepare(study, thesaurus or {}, parser, per_word))
     results = study.map(_cross_validate, jobs, "Cross-validating")
     inner, outer, single = (
         np.array([[fold[key] for fold in word] for word in results]) for key in ("inner", "outer", "single")
     )
-    # Within each fold, a variant takes the thresholds that did best on training instances, over all words.
+    # The axes are word, fold, variant, thresholds and measure. Within each fold, a variant takes the
+    # thresholds that did best on training instances, over all words.
     best = inner[..., 0].mean(0).argmax(-1)
     chosen = np.take_along_axis(outer, best[None, :, :, None, None], 3)[:, :, :, 0].mean(1)
     scores = dict(zip(_VARIANTS, chosen.transpose(1, 0, 2), strict=True))
-
-    senses = np.array([job.senses for job in jobs])
-    groups = {f"{n} senses": senses == n for n in np.unique(senses)} | {"All": senses >= 0}
-    panels = {
-        seeds: {
-            name: [scores[_Variant(seeds, extra=n)][rows, 0].mean() for n in _EXTRAS]
-            for name, rows in groups.items()
-        }
-        for seeds in _PAPERS_BEST
-    }
-    ticks = [f"+{extra}" for extra in _EXTRAS]
-    rows = [
-        [seeds, name, *map("{:.3f}".format, curve)]
-        for seeds in panels
-        for name, curve in panels[seeds].items()
-    ]
-    tables = [
-        *_clustering_tables(scores, single.mean(1)),
-        _accuracy_table(results),
-        Table(
-            "figure-6",
-            "Figure 6: F by the number of seeds beyond the senses",
-            ["Seeds", "Words", *ticks],
-            rows,
-        ),
-    ]
-    figure = study.plot("figure-6", panels, ticks, ("Seeds beyond the number of senses", "F"))
+    curves, figure = _figure(study, scores, np.array([job.senses for job in jobs]))
+    tables = [*_clustering_tables(scores, single.mean(1)), _accuracy_table(results), curves]
     return study.report("Sugiyama and Okumura (2009)", tables, [figure])
+
+
+def _prepare(
+    study: Study, thesaurus: Mapping[str, Sequence[str]], parser: str | None, per_word: int
+) -> Iterator[_Job]:
+    """Yield each word's job. Its features are remembered, because parsing is slow."""
+
+    def describe(word: Word, instances: Sequence[Instance]) -> Any:
+        targets, analyser = word.targets(instances, study.language), load_analyser(study.language)
+        return [(u.names, u.content, *u.context) for u in usages_of(targets, analyser, thesaurus, parser)]
+
+    codes = hashlib.sha256(ascii(thesaurus).encode()).hexdigest()
+    for word in study.words:
+        pooled = word.training + word.test
+        instances = [pooled[i] for i in np.random.default_rng(study.seed).permutation(len(pooled))[:per_word]]
+        described = study.remember((instances, codes, parser), partial(describe, word, instances))
+        usages = [Usage(names, content, Context(*context)) for names, content, *context in described]
+        senses = len({sense.id for sense in word.entry.senses})
+        yield _Job(usages, [each.senses for each in instances], senses, study.seed)
 
 
 def _cross_validate(job: _Job) -> list[dict[str, Any]]:
@@ -272,3 +248,15 @@ def _accuracy_table(results: Sequence[Sequence[Mapping[str, Any]]]) -> Table:
     rows = [[name, *map(percent, row, scores[name.partition(" +")[0]])] for name, row in scores.items()]
     title = "Table 3: accuracy (%); † and ‡ mark a significant gain and loss against the plain features"
     return Table("table-3", title, ("Features", "SVM", "NB", "ME"), rows)
+
+
+def _figure(study: Study, scores: Mapping[_Variant, Floats], senses: Integers) -> tuple[Table, Path | None]:
+    groups = {f"{n} senses": senses == n for n in np.unique(senses)} | {"All": senses >= 0}
+    panels: dict[str, dict[str, list[float]]] = {seeds: {} for seeds in _PAPERS_BEST}
+    rows, ticks = [], [f"+{extra}" for extra in _EXTRAS]
+    for seeds, (name, words) in product(_PAPERS_BEST, groups.items()):
+        curve = panels[seeds][name] = [scores[_Variant(seeds, extra=n)][words, 0].mean() for n in _EXTRAS]
+        rows.append([seeds, name, *map("{:.3f}".format, curve)])
+    title = "Figure 6: F by the number of seeds beyond the senses"
+    figure = study.plot("figure-6", panels, ticks, ("Seeds beyond the number of senses", "F"))
+    return Table("figure-6", title, ["Seeds", "Words", *ticks], rows), figure

@@ -34,7 +34,7 @@ class MHLE(ClassifierMixin, BaseEstimator):
     A fitted model is two arrays of the shape [classes, features]. With `normalise`, the scores of x are
     ``coef_ @ x + generative_coef_ @ x / x.sum()``, where x holds only features met in training.
     `objective_` lists equation 7 at the start and after each iteration, and never falls. `stopped_` says
-    why the iterations ended.
+    why the iterations ended. Memory grows with the square of the number of instances.
     """
 
     def __init__(
@@ -212,9 +212,8 @@ def _solve(
         objective.append(value)
 
     # A held-out row is scored as a new one would be: without the features that its fold never met.
-    met = np.tile(
-        (X.T @ np.pad(folds, ((0, 0), (0, X.shape[0] - labelled)), constant_values=True).T) > 0, len(grid)
-    )
+    trained = np.hstack([folds, np.ones((len(folds), X.shape[0] - labelled), bool)])
+    met = np.tile(X.T @ trained.T > 0, len(grid))
     rows = X[:labelled]
     likelihood = (rows @ (log_theta * met[:, None]).reshape(X.shape[1], -1)).T.reshape(classes, -1, labelled)
     if model.normalise:
