@@ -121,6 +121,15 @@ def test_a_label_stands_against_the_tagger(tagger, uses):
     assert [(line.sense, line.labelled) for line in profile.lines] == [("lender", True)]
 
 
+def test_a_ready_model_reports_on_the_words_named():
+    tagger, text = gogi.load("en"), "We fished from the bank of the river. She banks her wages on Friday."
+    with pytest.raises(InputError, match="--words"):
+        make_report(tagger, [])
+    [profile] = make_report(tagger, [Passage(text)], words=["bank"]).profiles
+    assert {line.sense for line in profile.lines} == {r.sense for r in tagger.tag(text) if r.word == "bank"}
+    assert len(profile.lines) == 2
+
+
 def test_unknown_words_are_refused(tagger):
     with pytest.raises(InputError, match="has no word 'bnak'"):
         make_report(tagger, [], words=["bnak"])

@@ -59,6 +59,14 @@ def test_a_batch_offers_each_unlabelled_line_at_most_once(review):
     assert sorted(lesson.offer(1000)) == lesson.rows(Source.UNLABELLED)
 
 
+def test_a_line_that_holds_an_example_is_offered_once(japanese, example, folder):
+    with reviewing(japanese, [example("ja")["corpus"]], folder) as review:
+        lesson = review.lesson("首")
+    offered = [(lesson.lines[row].text, lesson.lines[row].start) for row in lesson.offer(1000)]
+    assert lesson.rows(Source.EXPANDED)
+    assert len(offered) == len(set(offered)) == 5
+
+
 def test_a_label_is_on_disk_and_in_the_tagger_at_once(review, folder):
     [row] = review.lesson("bank").offer()
     line = review.lesson("bank").lines[row]
@@ -145,6 +153,19 @@ def test_a_review_goes_on_where_it_stopped_and_train_takes_its_files(tagger, cor
         assert each.dictionary["bank"] == review.tagger.dictionary["bank"]
         assert each.tag(text)[0].sense == expected.sense == "=1+1"
     assert decisions.folder_for(folder / "model") == folder
+
+
+def test_a_word_added_to_the_reviews_table_is_learned(tagger, corpus, tmp_path, caplog):
+    folder = decisions.folder_for(tmp_path / "model")
+    with reviewing(tagger, [corpus], folder), (folder / "senses.csv").open("a", encoding="utf-8") as file:
+        file.write("panel,,,noun,board,a flat piece,a wooden [panel]\n")
+    with reviewing(tagger, [corpus], folder) as review:
+        assert [record.sense for record in review.tagger.tag("Paint the panel.")] == ["board"]
+        assert len(review.lesson("panel").offer(100)) == 15
+    decisions.mention_review(folder / "model")
+    assert not caplog.text
+    decisions.mention_review(tmp_path / "model")
+    assert "as it was trained" in caplog.text
 
 
 @pytest.mark.parametrize("completed", [0, 1, 2])

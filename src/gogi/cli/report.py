@@ -41,6 +41,7 @@ def report(
     from gogi.formats.corpus import read_corpus
     from gogi.model.loading import load, locate
     from gogi.web.report import write_page
+    from gogi.workbench.decisions import mention_review
     from gogi.workbench.profile import make_report
     from gogi.workbench.tables import table_files, write_tables
 
@@ -51,6 +52,7 @@ def report(
         files += [output] if output.suffix.lower() in _PAGES else table_files(output)
     for file in files:
         protect_inputs(file, [locate(model), dictionary, *paths])
+    mention_review(locate(model))
     made = make_report(
         load(model, dictionary=dictionary, encoding=encoding, device=device, threads=jobs),
         read_corpus(paths, encoding=encoding),

@@ -29,6 +29,7 @@ def review(
     from gogi.dictionary import MemoryDictionary
     from gogi.formats.atomic import protect_inputs
     from gogi.model.loading import load, locate
+    from gogi.workbench.decisions import mention_review
     from gogi.workbench.lesson import check_reviewable, draw_rows
     from gogi.workbench.sampling import chosen_entries
     from gogi.workbench.worksheet import write_worksheet
@@ -38,6 +39,7 @@ def review(
     if output.exists():
         raise InputError("this exists, and may hold your labels; name a new file", str(output))
     protect_inputs(output, [locate(model), *paths])
+    mention_review(locate(model))
     tagger = load(model, device=device, threads=jobs)
     check_reviewable(tagger, paths)
     dictionary = MemoryDictionary(chosen_entries(tagger, options.split_words(words)))

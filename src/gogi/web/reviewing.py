@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Response
 from pydantic import Field
@@ -18,6 +18,8 @@ from gogi.workbench.review import Review
 
 _PROPOSED_LINES = 12
 
+_Text = Annotated[str, Field(pattern=r"^[\P{Cc}\s]*$")]  # a control character would spoil the table
+
 
 class Label(Body):
     word: str
@@ -27,16 +29,16 @@ class Label(Body):
 
 class Addition(Body):
     word: str
-    sense: str
-    definition: str = ""
+    sense: _Text
+    definition: _Text = ""
     lines: list[str] = Field([])
 
 
 class Renaming(Body):
     word: str
     sense: str
-    name: str
-    definition: str
+    name: _Text
+    definition: _Text
 
 
 class Merger(Body):
@@ -161,8 +163,7 @@ def _key(lesson: Lesson, row: int) -> str:
 
 def _rows(review: Review, word: str, keys: Sequence[str]) -> list[int]:
     lesson = review.lesson(word)
-    labels_last = lesson.rows(Source.UNLABELLED, Source.EXPANDED) + lesson.rows(Source.LABEL)
-    rows = {_key(lesson, row): row for row in labels_last}
+    rows = {_key(lesson, row): row for row in lesson.rows(Source.LABEL, Source.EXPANDED, Source.UNLABELLED)}
     if unknown := [key for key in keys if key not in rows]:
         raise InputError(f"{word} has no line {unknown[0]!r}; reload the page")
     return [rows[key] for key in keys]

@@ -93,6 +93,15 @@ def folder_for(model: Path) -> Path:
     return model.with_name(f"{model.name}-review")
 
 
+def mention_review(model: Path) -> None:
+    """Warn that a model lacks the decisions of its review, which are easy to leave behind."""
+    folder = folder_for(model)
+    if (folder / LOCK).exists() and folder != model.parent:
+        logger.warning(
+            "Using %s as it was trained; its review's tagger is %s, once saved", model, folder / MODEL
+        )
+
+
 def claim(folder: Path) -> Path:
     """Make a review's folder, or find an earlier review's, and return the file to lock."""
     if folder.exists() and not (folder / LOCK).exists() and (folder.is_file() or any(folder.iterdir())):

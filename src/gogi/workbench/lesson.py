@@ -58,15 +58,17 @@ def draw_rows(
     encoding: str | None = None,
     workers: Workers | None = None,
 ) -> dict[str, Rows]:
-    """Return what `train` would learn each word from, with a larger and fairer pool of unlabelled lines."""
+    """Return what `train` would learn each word from, each use once, with a larger pool of lines."""
     rows = collect(dictionary, labels, corpus, language, seed=seed, encoding=encoding, workers=workers)
     passages = read_corpus(corpus, encoding=encoding, description="Drawing lines")
     sample = sample_uses(
         list(dictionary.values()), passages, language, per_word=POOL, seed=seed, workers=workers
     )
     for word, uses in sample.words.items():
-        taken = {place(line) for _, line in rows[word]}
-        rows[word] += [(Source.UNLABELLED, line) for line in uses.lines if place(line) not in taken]
+        unique: dict[Place, tuple[Source, Instance]] = {}
+        for source, line in (*rows[word], *((Source.UNLABELLED, line) for line in uses.lines)):
+            unique.setdefault(place(line), (source, line))  # the most trusted source comes first
+        rows[word] = list(unique.values())
     return rows
 
 
