@@ -54,6 +54,11 @@ def build(data: Path, output: Path, work: Path | None = None) -> None:
         classifiers[material.entry.word] = classes, senses.fit_compact(material)
         cases += senses.cases(material, rng)
     weights |= fit_weights(cases, variance=0.3)
+    # Which senses have examples says much of a word with no labels, and the edition in use may have none.
+    for word in classifiers.keys() & dictionary.keys() - {label.word for label in labels}:
+        classifiers[word][1].bias[:] += [
+            weights["has example"] * bool(s.examples) for s in dictionary[word].senses
+        ]
 
     manifest = Manifest(
         language="ja", analyser=analyser.version, scorer="glosses", encoder=encoder.checkpoint

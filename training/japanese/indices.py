@@ -82,8 +82,20 @@ def labels(
         tagged = [(text, use) for text, use in its_uses if use.sense and use.sense <= len(senses)]
         if word in skipped or len(senses) < 2 or len(tagged) < max(5, _THROUGHOUT * len(its_uses)):
             continue
-        shares = correspondence([fingerprint(sense.definition) for sense in senses], dictionary[word])
-        for text, use in tagged if shares is not None else ():
-            if shares[use.sense - 1].max() == 1:
-                sense = dictionary[word].senses[shares[use.sense - 1].argmax()]
-                yield Instance(word=word, text=text, start=use.start, end=use.end, senses=(sense.id,))
+        renumbered = _renumbering(tagged, older[word], dictionary[word])
+        for text, use in tagged:
+            if sense := renumbered.get(use.sense):
+                yield Instance(word=word, text=text, start=use.start, end=use.end, senses=(sense,))
+
+
+def _renumbering(tagged: list[tuple[str, IndexedWord]], old: Entry, new: Entry) -> dict[int, str]:
+    """Return the sense that each tag stands for, by a sentence that is its example, or else by definition.
+
+    Some tags follow a still earlier edition. Where examples show that, the definitions prove nothing.
+    """
+    shares = correspondence([fingerprint(sense.definition) for sense in old.senses], new)
+    rows = enumerate(shares if shares is not None else (), 1)
+    by_definition = {tag: new.senses[row.argmax()].id for tag, row in rows if row.max() == 1}
+    examples = {example.text: sense.id for sense in new.senses for example in sense.examples}
+    by_example = {use.sense: examples[text] for text, use in tagged if text in examples}
+    return by_definition if by_example.items() <= by_definition.items() else by_example

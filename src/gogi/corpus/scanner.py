@@ -100,7 +100,7 @@ class Scanner:
             yield bucket, list(draws.values())
 
     def _seems_word(self, text: str, start: int, end: int) -> bool:
-        """Tell from a few characters whether a word starts here. Most runs of kana only spell one by chance."""
+        """Tell from a few characters whether a word starts here; most kana spell one only by chance."""
         left = max(0, start - 6)
         return any(target.start == start - left for target in self._targets(text[left : end + 5]))
 

@@ -66,6 +66,7 @@ class _Choice:
     places: dict[str, list[int]]  # of the candidates among each entry's senses
     entries: Floats  # each entry's log probability, and last that of a chance match
     cues: list[Floats]
+    trust: float  # in a classifier that has only the dictionary to go by
     readings: list[str | None]
     contested: list[str]  # the entries between whose senses the context decides
     rivals: _Rivals | None
@@ -127,7 +128,7 @@ class Glosses:
                 judge = judges[word]
                 context = judge.log_probabilities(features, vectors)[:, choice.places[word]]
                 if judge.shares is None:
-                    logits = self._lore.weights.get("definitions", 1.0) * context + cues
+                    logits = choice.trust * context + cues
                 else:
                     logits = context + _CUES_BESIDE_LABELS * cues
             else:
@@ -148,15 +149,14 @@ class Glosses:
         return choice
 
     def _weigh(self, use: Use, candidates: Sequence[Sense]) -> _Choice:
-        lore, senses = self._lore, defaultdict(list)
+        # The lore is of JMdict, which marks every sense. It says nothing of a dictionary of your own.
+        lore, senses = self._lore if candidates[0].tags else Lore(), defaultdict(list)
         for sense in candidates:
             senses[sense.word].append(sense)
         entries = [self._dictionary[word] for word in senses]
         odds = [lore.weigh(entry_cues(use, entry, senses[entry.word])) for entry in entries]
-        # Only the lore can tell a chance match, and only in the dictionary whose marks it knows.
-        marked = lore.weights and any(sense.tags for sense in candidates)
-        odds.append(lore.weigh(chance_cues(use)) if use.doubtful and marked else -np.inf)
-        counts = lore.counts.get(use.name, {}) if marked else {}
+        odds.append(lore.weigh(chance_cues(use)) if use.doubtful and lore.weights else -np.inf)
+        counts = lore.counts.get(use.name, {})
         uses = _PRIOR_USES * softmax(np.array(odds)) + [counts.get(word, 0) for word in (*senses, "")]
         shares = (uses + 1e-9) / (uses + 1e-9).sum()
         places = {e.word: [e.senses.index(sense) for sense in senses[e.word]] for e in entries}
@@ -164,6 +164,7 @@ class Glosses:
             places=places,
             entries=np.log(shares),
             cues=[np.array([lore.weigh(sense_cues(use, e, n)) for n in places[e.word]]) for e in entries],
+            trust=lore.weights.get("definitions", 1.0),
             readings=[reading_of(use, entry) for entry in entries for _ in senses[entry.word]],
             contested=[
                 w for w, share in zip(senses, shares, strict=False) if share > _RARE and len(senses[w]) > 1
