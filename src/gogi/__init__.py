@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from gogi.errors import GogiError, InputError, ModelError, ResourceError
     from gogi.experiments.evaluation import evaluate
     from gogi.formats.instances import read_instances
-    from gogi.instance import Instance
+    from gogi.instance import Instance, Passage
     from gogi.model.loading import load
     from gogi.model.tagger import Tagger
     from gogi.model.training import train
@@ -22,7 +22,7 @@ _HOMES = {
     "errors": ("GogiError", "InputError", "ModelError", "ResourceError"),
     "experiments.evaluation": ("evaluate",),
     "formats.instances": ("read_instances",),
-    "instance": ("Instance",),
+    "instance": ("Instance", "Passage"),
     "model.loading": ("load",),
     "model.tagger": ("Tagger",),
     "model.training": ("train",),
@@ -39,6 +39,7 @@ __all__ = [
     "Instance",
     "MemoryDictionary",
     "ModelError",
+    "Passage",
     "Record",
     "Records",
     "ResourceError",
