@@ -55,16 +55,16 @@ def build(data: Path, output: Path, work: Path | None = None) -> None:
         cases += senses.cases(material, rng)
     weights |= fit_weights(cases, variance=0.3)
     # Which senses have examples says much of a word with no labels, and the edition in use may have none.
-    for word in classifiers.keys() & dictionary.keys() - {label.word for label in labels}:
-        classifiers[word][1].bias[:] += [
-            weights["has example"] * bool(s.examples) for s in dictionary[word].senses
-        ]
+    labelled = {label.word for label in labels}
+    for word in classifiers.keys() & dictionary.keys() - labelled:
+        shown = np.array([bool(sense.examples) for sense in dictionary[word].senses])
+        classifiers[word][1].bias[:] += shown * weights["has example"] / weights["definitions"]
 
     manifest = Manifest(
         language="ja", analyser=analyser.version, scorer="glosses", encoder=encoder.checkpoint
     )
     with writing(output, manifest) as folder:
-        Lore.pack(weights, homographs.counts_by_name(found), classifiers).save(folder)
+        Lore.pack(weights, homographs.counts_by_name(found), classifiers, labelled).save(folder)
 
 
 if __name__ == "__main__":

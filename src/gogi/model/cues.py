@@ -48,14 +48,15 @@ class Use(NamedTuple):
         return self.phrase and (is_kana(self.key) or self.kind.startswith(("助詞", "助動詞")))
 
 
-def sense_cues(use: Use, entry: Entry, place: int) -> list[str]:
-    """Return the cues that this use has the entry's sense at this place."""
-    sense, illustrated = entry.senses[place], any(sense.examples for sense in entry.senses)
+def sense_cues(use: Use, entry: Entry, place: int, *, examples: bool = True) -> list[str]:
+    """Return the cues that this use has the entry's sense at this place, with or without its `examples`."""
+    sense, illustrated = entry.senses[place], examples and any(sense.examples for sense in entry.senses)
     script = "kana" if is_kana(use.key) else "kanji"
     cues = [f"{sense.pos}/{use.kind}", *(f"{tag}/{use.kind}" for tag in sense.tags), *sense.tags]
     cues += [f"uk/{script}"] * ("uk" in sense.tags)
     cues += [f"{tag}/after te" for tag in sense.tags if use.after_te and tag.startswith("aux")]
-    cues += ["has example"] * bool(sense.examples) + [f"place {min(place, 3)}/examples {illustrated}"]
+    cues += ["has example"] * bool(examples and sense.examples)
+    cues += [f"place {min(place, 3)}/examples {illustrated}"]
     if restricted := {fold(form) for form in sense.forms if is_kana(form) == (script == "kana")}:
         cues.append("own form" if use.key in restricted else "other form")
     return cues

@@ -127,10 +127,10 @@ class Glosses:
             if word in choice.contested:
                 judge = judges[word]
                 context = judge.log_probabilities(features, vectors)[:, choice.places[word]]
-                if judge.shares is None:
-                    logits = choice.trust * context + cues
-                else:
+                if judge.shares is not None and word in self._lore.labelled:
                     logits = context + _CUES_BESIDE_LABELS * cues
+                else:
+                    logits = choice.trust * context + cues
             else:
                 logits = cues - _BY_ORDER * np.log1p(choice.places[word])
             parts.append(share[:, None] * softmax(logits))
@@ -163,7 +163,7 @@ class Glosses:
         choice = _Choice(
             places=places,
             entries=np.log(shares),
-            cues=[np.array([lore.weigh(sense_cues(use, e, n)) for n in places[e.word]]) for e in entries],
+            cues=[_cues(lore, use, entry, places[entry.word]) for entry in entries],
             trust=lore.weights.get("definitions", 1.0),
             readings=[reading_of(use, entry) for entry in entries for _ in senses[entry.word]],
             contested=[
@@ -199,6 +199,11 @@ class Glosses:
 
     def save(self, folder: Path) -> None:
         self._lore.save(folder)
+
+
+def _cues(lore: Lore, use: Use, entry: Entry, places: list[int]) -> Floats:
+    examples = entry.word not in lore.classifiers  # which have already seen the best edition's
+    return np.array([lore.weigh(sense_cues(use, entry, place, examples=examples)) for place in places])
 
 
 def load(

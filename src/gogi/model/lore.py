@@ -52,11 +52,13 @@ class Lore:
 
     `classifiers` has one for the senses of an entry, under its number, and one for the entries that share
     a spelling, under that and a slash. Each is its classes, its features, and its place in `arrays`.
+    The entries that are not `labelled` were learned from examples alone.
     """
 
     weights: dict[str, float] = field(default_factory=dict)
     counts: dict[str, dict[str, int]] = field(default_factory=dict)
     classifiers: dict[str, Any] = field(default_factory=dict)
+    labelled: set[str] = field(default_factory=set)
     arrays: dict[str, Any] = field(default_factory=dict)
 
     def weigh(self, cues: Sequence[str]) -> float:
@@ -81,6 +83,7 @@ class Lore:
         weights: dict[str, float],
         counts: dict[str, dict[str, int]],
         classifiers: dict[str, tuple[list[Any], Classifier]],
+        labelled: set[str],
     ) -> Self:
         """Keep the classifiers' vectors in int8, and their other weights in float16."""
         index, vectors, cells, row, cell = {}, [], [], 0, 0
@@ -93,14 +96,16 @@ class Lore:
         scales = (np.maximum(np.abs(stacked).max(1), 1e-8) / 127).astype(np.float32)
         quantised = np.round(stacked / scales[:, None]).astype(np.int8, order="C")  # safetensors assumes C
         arrays = {"vectors": quantised, "scales": scales, "sparse": np.concatenate(cells).astype(np.float16)}
-        return cls(weights, counts, index, arrays)
+        return cls(weights, counts, index, labelled, arrays)
 
     def save(self, folder: Path) -> None:
-        tables = orjson.dumps([self.weights, self.counts, self.classifiers])
+        tables = orjson.dumps([self.weights, self.counts, self.classifiers, sorted(self.labelled)])
         (folder / _TABLES).write_bytes(gzip.compress(tables, mtime=0))
         (folder / _ARRAYS).write_bytes(save(self.arrays))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        weights, counts, classifiers = orjson.loads(gzip.decompress((folder / _TABLES).read_bytes()))
-        return cls(weights, counts, classifiers, load_file(folder / _ARRAYS))
+        weights, counts, classifiers, labelled = orjson.loads(
+            gzip.decompress((folder / _TABLES).read_bytes())
+        )
+        return cls(weights, counts, classifiers, set(labelled), load_file(folder / _ARRAYS))
