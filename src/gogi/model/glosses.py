@@ -15,7 +15,7 @@ import numpy as np
 
 from gogi import progress
 from gogi.corpus.examples import example_instances
-from gogi.dictionary import Dictionary, Sense
+from gogi.dictionary import Dictionary, Entry, Sense
 from gogi.features.encoder import Encoder
 from gogi.features.window import window_features
 from gogi.learn.arrays import Floats, log_softmax, softmax
