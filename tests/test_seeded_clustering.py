@@ -11,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 from gogi.learn.agglomeration import SeededClustering, agglomerate
 from gogi.learn.arrays import unit
 from gogi.learn.metric_learning import klein, rca, xing
-from gogi.learn.seeds import Allocation, Constraints, Seeding, SeedPool, Selection, dhondt, in_turn
+from gogi.learn.seeds import Allocation, Constraints, Seeding, SeedPool, Seeds, Selection, dhondt, in_turn
 from gogi.metrics.purity import agreement
 from gogi.metrics.significance import paired_p_value
 
@@ -83,6 +83,14 @@ def test_clear_senses_are_recovered(cluster):
     X, y = blobs([10, 7, 5], 1, 0.05)
     seeds = SeedPool(*blobs([9, 6, 3], 0, 0.05)).choose(9, Seeding(allocation="in-turn", constraints="both"))
     assert agreement(y, cluster(X, seeds).labels()[: len(X)]).f == 1
+
+
+def test_without_seeds_every_cluster_merges_by_its_mean():
+    X, _ = blobs([8, 6, 4], 0, 0.6)
+    nobody = Seeds(X[:0], [], np.zeros(0, int), np.zeros((0, 0), bool), X[:0])
+    labels = agglomerate(X).labels(0.25)
+    expected = [members for members, _ in plain_agglomeration(X, nobody, "mean", 0.25)]
+    assert sorted(np.flatnonzero(labels == label).tolist() for label in set(labels)) == expected
 
 
 def test_seats():

@@ -99,7 +99,7 @@ class _Clusters:
     def __init__(self, rows: Matrix, seeds: Seeds | None, centroid: Centroid) -> None:
         size, self.dimensions = rows.shape
         self.centroid = centroid
-        rows = rows.astype(np.float32)
+        rows = rows.astype(np.float32, copy=False)
         self.gram = np.empty((size, size), np.float32)
         for start in range(0, size, 1000):  # a sparse product of this size would be the larger by far
             self.gram[start : start + 1000] = dense(rows[start : start + 1000] @ rows.T)
@@ -154,7 +154,10 @@ class _Clusters:
         part = float(weight * self.mass[absorbed] / self.mass[kept])
         self.share[ours] *= 1 - part
         self.share[theirs] *= part
-        inner = self.inner[kept] = (1 - part) * self.inner[kept] + part * self.inner.pop(absorbed)
+        # Only the distance from a seeded cluster reads `gram` again, so without seeds its rows are reused.
+        room = None if len(self.apart) else self.inner[kept]
+        inner = np.add((1 - part) * self.inner[kept], part * self.inner.pop(absorbed), out=room)
+        self.inner[kept] = inner
         squared = self.share[ours] @ inner[ours] + self.share[theirs] @ inner[theirs]
         self.length[kept] = np.sqrt(max(squared, 0)) + 1e-12
         self.owner[theirs] = kept

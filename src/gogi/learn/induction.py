@@ -11,8 +11,8 @@ from gogi.learn.novelty import Views, join
 _MOST_SENSES = 10
 _SAMPLE = 2000  # instances that settle the number of clusters
 _SMALLEST = 3
-_SIZE_PRIOR = 0.1
-_LEAST_SILHOUETTE, _BY_CHANCE = 0.05, 0.7  # the second over the root of the number of instances
+_SIZE_PRIOR = 0.15
+_LEAST_SILHOUETTE, _BY_CHANCE = 0.03, 0.7  # the second over the root of the number of instances
 _PER_CLUSTER = 0.02  # the silhouette's bonus, since it tends to stop at the coarsest split
 
 
