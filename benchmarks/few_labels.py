@@ -49,7 +49,7 @@ ABLATIONS: dict[str, Callable[[Material], Material]] = {
     "no corpus": lambda material: only(material, Source.LABEL, Source.EXAMPLE),
     "no definitions": without_definitions,
     "labels alone": lambda material: without_definitions(only(material, Source.LABEL)),
-    "no window": lambda material: replace(material, features=[[] for _ in material.features]),
+    "no window": Material.without_window,
     "no encoder": without_encoder,
 }
 

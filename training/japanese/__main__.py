@@ -11,6 +11,7 @@ from gogi.features.encoder import load_encoder
 from gogi.formats.instances import read_instances
 from gogi.model.folder import READY, Manifest, writing
 from gogi.model.lore import Lore, fingerprint
+from gogi.model.material import Material
 from gogi.model.training import MULTILINGUAL
 from gogi.resources.compiled import open_dictionary
 from gogi.text import load_analyser
@@ -42,14 +43,21 @@ def build(data: Path, output: Path, work: Path | None = None) -> None:
         teach(encoder, corpus, dictionary, analyser, work)
         encoder = load_encoder(work)
 
+    def seen(material: Material) -> Material:
+        return material.without_window() if work else material
+
     found = homographs.survey(indexed, dictionary, analyser)
     weights = fit_weights(list(homographs.cases(found, dictionary)))
-    classifiers = dict(homographs.classifiers(found, dictionary, analyser, encoder))
+    classifiers = {}
+    for material in map(seen, homographs.materials(found, dictionary, analyser, encoder)):
+        classifier = senses.fit_compact(material)
+        classifier.bias[:] -= np.log(material.answers.sum(0))  # the counts hold how common each entry is
+        classifiers[f"{material.entry.word}/"] = [sense.id for sense in material.entry.senses], classifier
 
     labels = list(read_instances(data / "tanaka-words/train.jsonl.gz"))
     labels += indices.labels(uses, older, dictionary, {label.word for label in labels})
     cases, rng = [], np.random.default_rng(0)
-    for material in senses.materials(labels, corpus, held_out, dictionary, analyser, encoder):
+    for material in map(seen, senses.materials(labels, corpus, held_out, dictionary, analyser, encoder)):
         classes = [fingerprint(sense.definition) for sense in material.entry.senses]
         classifiers[material.entry.word] = classes, senses.fit_compact(material)
         cases += senses.cases(material, rng)
@@ -61,7 +69,11 @@ def build(data: Path, output: Path, work: Path | None = None) -> None:
         classifiers[word][1].bias[:] += shown * weights["has example"] / weights["definitions"]
 
     manifest = Manifest(
-        language="ja", analyser=analyser.version, scorer="glosses", encoder=encoder.checkpoint
+        language="ja",
+        analyser=analyser.version,
+        scorer="glosses",
+        encoder=encoder.checkpoint,
+        settings={"fast": bool(work)},
     )
     with writing(output, manifest) as folder:
         Lore.pack(weights, homographs.counts_by_name(found), classifiers, labelled).save(folder)

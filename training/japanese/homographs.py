@@ -2,21 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
 
 from gogi.dictionary import Dictionary, Entry, MemoryDictionary, Sense
 from gogi.features.encoder import Encoder
 from gogi.formats.tatoeba import IndexedWord
 from gogi.instance import Instance
-from gogi.model.classifiers import Classifier
 from gogi.model.cues import Use, chance_cues, entry_cues
-from gogi.model.material import Source, gather
+from gogi.model.material import Material, Source, gather
 from gogi.text.analyser import Analyser, Target
 
 from .indices import Indexed, entries_of
-from .senses import fit_compact
 from .weights import Case
 
 _FEWEST, _MOST = 3, 40  # sentences of an entry, for a classifier
@@ -82,10 +78,10 @@ def counts_by_name(found: Survey) -> dict[str, dict[str, int]]:
     return {name: dict(outcomes) for name, outcomes in sorted(counts.items())}
 
 
-def classifiers(
+def materials(
     found: Survey, dictionary: Dictionary, analyser: Analyser, encoder: Encoder
-) -> Iterator[tuple[str, tuple[list[str], Classifier]]]:
-    """Fit the entries of each contested spelling as if they were its senses."""
+) -> Iterator[Material]:
+    """Yield the material of each contested spelling, with its entries for senses."""
     spellings, labels = [], {}
     for key, samples in sorted(found.sentences.items()):
         words = sorted((w for w in samples if len(samples[w]) >= _FEWEST), key=lambda w: -len(samples[w]))
@@ -95,8 +91,4 @@ def classifiers(
             )
             spellings.append(Entry(key, (key,), tuple(senses)))
             labels[key] = [(Source.LABEL, instance) for word in words for instance in samples[word]]
-    for material in gather(labels, MemoryDictionary(spellings), analyser, encoder):
-        classifier = fit_compact(material)
-        # The counts hold how common each entry is, so that is taken out.
-        even = replace(classifier, bias=classifier.bias - np.log(material.answers.sum(0)))
-        yield f"{material.entry.word}/", ([sense.id for sense in material.entry.senses], even)
+    return gather(labels, MemoryDictionary(spellings), analyser, encoder)

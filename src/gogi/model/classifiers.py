@@ -45,7 +45,7 @@ class Classifier:
     def logits(self, features: Sequence[Sequence[str]], vectors: Floats) -> Floats:
         """Return the score of each sense, in the shape [targets, senses]."""
         logits = self.bias + embed(vectors, self.centre) @ self.dense
-        for row, names in zip(logits, features, strict=True):
+        for row, names in zip(logits, features, strict=True) if self.features else ():
             if known := [self.features[name] for name in names if name in self.features]:
                 row += self.sparse[known].sum(0)
                 if len(self.generative):

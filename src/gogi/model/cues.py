@@ -34,7 +34,7 @@ class Use(NamedTuple):
             "-".join(levels[: 3 if levels[0] in ("名詞", "接尾辞") else 2 if levels[0] != "助動詞" else 1]),
             levels[2] if levels[0] == "動詞" else "",
             bool(inner),
-            first > 0 and tokens[first - 1].tag.startswith("助詞-接続助詞"),
+            follows_te(target),
         )
 
     @property
@@ -46,6 +46,11 @@ class Use(NamedTuple):
     def doubtful(self) -> bool:
         """Whether these tokens may spell an entry by chance, as 今日 and は spell a greeting."""
         return self.phrase and (is_kana(self.key) or self.kind.startswith(("助詞", "助動詞")))
+
+
+def follows_te(target: Target) -> bool:
+    """Tell whether a conjunctive particle comes before the target, as before an auxiliary verb."""
+    return target.first > 0 and target.tokens[target.first - 1].tag == "助詞-接続助詞"
 
 
 def sense_cues(use: Use, entry: Entry, place: int, *, examples: bool = True) -> list[str]:

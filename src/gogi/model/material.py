@@ -56,6 +56,9 @@ class Material:
             vectors=self.vectors[rows],
         )
 
+    def without_window(self) -> "Material":
+        return replace(self, features=[[] for _ in self.features])
+
     def defined(self) -> Mask:
         """Tell which senses have a definition."""
         return np.array([bool(sense.definition) for sense in self.entry.senses])
