@@ -4,6 +4,8 @@ Every sentence is encoded once, and each cell is fitted from the rows that it is
 """
 
 import argparse
+import random
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +14,7 @@ import numpy as np
 import samples
 from threadpoolctl import threadpool_limits
 
+from gogi import Instance
 from gogi.experiments.evaluation import calibration_error
 from gogi.learn.arrays import softmax
 from gogi.model.auto import fit_auto
@@ -90,6 +93,14 @@ class Trial:
         return np.array(confidence), np.array(right)
 
 
+def thinned(labels: list[Instance]) -> list[Instance]:
+    """Return 200 random labels of each word, where only draws of 50 are wanted and the rest need no encoding."""
+    by_word = defaultdict(list)
+    for label in random.Random(0).sample(labels, len(labels)):
+        by_word[label.word].append(label)
+    return [label for sample in by_word.values() for label in sample[:200]]
+
+
 def plot(curves: dict[str, list[float]], path: Path) -> None:
     from matplotlib.figure import Figure
 
@@ -114,7 +125,7 @@ def main(data: Path, names: Sequence[str], encoder: str | None, picture: Path | 
     curves = {}
     for name in names:
         sample = getattr(samples, name)(data)
-        trial = Trial(sample, encoder)
+        trial = Trial(sample._replace(train=thinned(sample.train)) if name == "coarse" else sample, encoder)
         for count, draws in ROWS[name]:
             runs = [trial.run(count, draws, ablation) for ablation in ABLATIONS]
             confidence, right = runs[0]
