@@ -94,7 +94,7 @@ class Trial:
 
 
 def thinned(labels: list[Instance]) -> list[Instance]:
-    """Return 200 random labels of each word, where only draws of 50 are wanted and the rest need no encoding."""
+    """Return 200 random labels of each word. Where only draws of 50 are wanted, that saves encoding."""
     by_word = defaultdict(list)
     for label in random.Random(0).sample(labels, len(labels)):
         by_word[label.word].append(label)

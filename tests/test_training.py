@@ -134,6 +134,14 @@ def test_threads_get_the_same_answers(japanese):
         assert list(pool.map(japanese.tag, [TEXT] * 64)) == [japanese.tag(TEXT)] * 64
 
 
+def test_evaluation_refuses_labels_of_another_dictionary(japanese):
+    gold = Instance(
+        word="首", text="首が痛い。", start=0, end=1, senses=("1592200#1",), origin="gold, line 1"
+    )
+    with pytest.raises(InputError, match=r"gold, line 1: senses.csv has no sense '1592200#1' of 首"):
+        gogi.evaluate(japanese, [gold])
+
+
 def test_evaluation_sets_the_baseline_beside_the_tagger(japanese):
     gold = [
         Instance(word="首", text="首が痛い。", start=0, end=1, senses=("体",)),

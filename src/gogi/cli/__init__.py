@@ -2,9 +2,11 @@
 
 import os
 import sys
+from typing import Annotated
 
 import typer
 
+from gogi import __version__
 from gogi.cli.cluster import cluster
 from gogi.cli.discover import discover
 from gogi.cli.download import download
@@ -45,6 +47,13 @@ for command in (
     info,
 ):
     app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def _options(version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False) -> None:
+    if version:
+        print(f"gogi {__version__}")
+        raise typer.Exit
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from gogi.instance import Instance
 from gogi.text.analyser import Analyser, Span, Target
 from gogi.text.sentences import LONGEST
 
-_PLACEHOLDER = re.compile(r"[―—─～〜~]+・?")
+_PLACEHOLDER = re.compile(r"(?:[―─～〜~]+|(?<![ -~])—+(?![ -~]))・?")  # among Latin letters, — is only a dash
 
 
 def example_instances(entry: Entry, analyser: Analyser) -> Iterator[Instance]:

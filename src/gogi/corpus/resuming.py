@@ -29,6 +29,7 @@ def write_resumably(path: Path, job: object, pieces: Callable[[int], Iterable[by
     fingerprint = hashlib.sha256(ascii(job).encode()).hexdigest()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        lock.touch()  # FileLock would take a place that cannot be written for a busy one
         with FileLock(lock, timeout=0):
             try:
                 _append(partial, journal, fingerprint, pieces)

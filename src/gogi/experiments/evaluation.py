@@ -112,6 +112,13 @@ def evaluate(
                 )
             advance(len(batch))
 
+    if not any(c.sense in o.instance.senses for o in outcomes for c in o.record.candidates):
+        first = instances[0]
+        raise InputError(
+            f"{tagger.dictionary.name} has no sense {first.senses[0]!r} of {first.word or first.surface}, nor any "
+            "other of these labels; use the model or the --dictionary that they follow",
+            first.origin,
+        )
     answered = [outcome for outcome in outcomes if outcome.record.sense is not None]
     score = Score(sum(outcome.right for outcome in outcomes), len(answered), len(outcomes))
     by_word = defaultdict(list)

@@ -1,6 +1,8 @@
 """Fujita and Fujino's features (section 4.1.1): the words around a target, its sentence and its genre."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from operator import attrgetter
 
 import numpy as np
 
@@ -36,10 +38,15 @@ def window_features(target: Target) -> list[str]:
     features += [f"bigram{i - 3:+}={lemmas[i]} {lemmas[i + 1]}" for i in range(6)]
     features += [f"trigram{i - 3:+}={lemmas[i]} {lemmas[i + 1]} {lemmas[i + 2]}" for i in range(5)]
     features += [f"skip{i - 3:+}={lemmas[i]} {lemmas[i + 2]}" for i in range(5)]
-    features += dict.fromkeys(f"word={token.lemma}" for token in target.tokens)
+    features += _bag(tuple(map(attrgetter("lemma"), target.tokens)))
     if target.genre:
         features.append(f"genre={target.genre}")
     return features
+
+
+@lru_cache(256)  # a sentence has many targets
+def _bag(lemmas: tuple[str, ...]) -> list[str]:
+    return [f"word={lemma}" for lemma in dict.fromkeys(lemmas)]
 
 
 def binary_matrix(rows: Sequence[Sequence[str]]) -> tuple[dict[str, int], Matrix]:

@@ -47,6 +47,8 @@ class _Diet(NamedTuple):
 # unlabelled sentences, novelty does.
 _DIETS = {"auto": _Diet(5, 100), "maxent": _Diet(30, 100), "mhle": _Diet(1, 300), "cluster": _Diet(0, 100)}
 
+_KINDS = ("labels", "examples", "expanded", "unlabelled")  # by source
+
 
 def train(
     *,
@@ -74,6 +76,10 @@ def train(
     """
     if method not in _DIETS:
         raise InputError(f"there is no method {method!r}; choose from {', '.join(_DIETS)}")
+    if (thesaurus or parser) and method != "cluster":
+        raise InputError(
+            "a thesaurus and a parser serve the clustering paper's features; add --method cluster"
+        )
     corpus = [corpus] if isinstance(corpus, str | os.PathLike) else list(corpus)
     corpus_size(corpus)  # a mistyped path should fail before the work starts
     senses, given, language = read_inputs(dictionary, labels, words, language, key=key, encoding=encoding)
@@ -103,7 +109,7 @@ def train(
             scorer = Classifiers(
                 senses, {material.entry.word: fit(material) for material in materials}, model
             )
-    counts = Counter(source.name.lower() for rows in instances.values() for source, _ in rows)
+    counts = Counter(_KINDS[source] for rows in instances.values() for source, _ in rows)
     manifest = Manifest(
         language=language,
         analyser=analyser.version,
