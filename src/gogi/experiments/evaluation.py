@@ -96,29 +96,7 @@ def evaluate(
     for label in tagger.labels:
         counts[label.word].update(label.senses)
 
-    outcomes = []
-    with progress.task("Tagging", len(instances)) as advance, progress.watch(None):
-        for batch in batches(instances, 200_000):
-            for instance, record in zip(batch, tagger.tag_instances(batch, top=None), strict=True):
-                allowed = {candidate.sense for candidate in record.candidates}
-                listed = (
-                    [s.id for s in tagger.dictionary[record.word].senses if s.id in allowed]
-                    if record.word and allowed
-                    else []
-                )
-                commonest = max(listed, key=counts[record.word].__getitem__, default=None)
-                outcomes.append(
-                    _Outcome(instance, record, record.sense in instance.senses, commonest in instance.senses)
-                )
-            advance(len(batch))
-
-    if not any(c.sense in o.instance.senses for o in outcomes for c in o.record.candidates):
-        first = instances[0]
-        raise InputError(
-            f"{tagger.dictionary.name} has no sense {first.senses[0]!r} of {first.word or first.surface}, nor any "
-            "other of these labels; use the model or the --dictionary that they follow",
-            first.origin,
-        )
+    outcomes = _outcomes(tagger, instances, counts)
     answered = [outcome for outcome in outcomes if outcome.record.sense is not None]
     score = Score(sum(outcome.right for outcome in outcomes), len(answered), len(outcomes))
     by_word = defaultdict(list)
@@ -147,6 +125,31 @@ def evaluate(
             f"|{manifest.settings.get('method', manifest.scorer)}|seed {manifest.settings.get('seed', 0)}"
         ),
     )
+
+
+def _outcomes(
+    tagger: Tagger, instances: list[Instance], counts: dict[str | None, Counter[str]]
+) -> list[_Outcome]:
+    outcomes, related = [], False
+    with progress.task("Tagging", len(instances)) as advance, progress.watch(None):
+        for batch in batches(instances, 200_000):
+            for instance, record in zip(batch, tagger.tag_instances(batch, top=None), strict=True):
+                allowed = {candidate.sense for candidate in record.candidates}
+                senses = tagger.dictionary[record.word].senses if record.word and allowed else ()
+                listed = (sense.id for sense in senses if sense.id in allowed)
+                commonest = max(listed, key=counts[record.word].__getitem__, default=None)
+                right = instance.senses
+                outcomes.append(_Outcome(instance, record, record.sense in right, commonest in right))
+                related |= not allowed.isdisjoint(right)
+            advance(len(batch))
+    if not related:
+        first = instances[0]
+        raise InputError(
+            f"{tagger.dictionary.name} has no sense {first.senses[0]!r} of {first.word or first.surface}, "
+            "nor any other of these labels; use the model or the --dictionary that they follow",
+            first.origin,
+        )
+    return outcomes
 
 
 def _group(outcomes: Sequence[_Outcome]) -> Group:

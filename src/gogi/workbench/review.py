@@ -145,7 +145,7 @@ class Review:
         self._lessons[word] = lesson
         dictionary = MemoryDictionary(self.decisions.entries.values(), old.dictionary.name)
         classifiers = cast(Classifiers, old.scorer).words | {word: lesson.classifier}
-        counts = old.manifest.settings["instances"] | {"label": len(self.decisions.labels)}
+        counts = old.manifest.settings["instances"] | {"labels": len(self.decisions.labels)}
         self.tagger = replace(
             old,
             manifest=replace(old.manifest, settings=old.manifest.settings | {"instances": counts}),
