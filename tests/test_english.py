@@ -109,6 +109,7 @@ def test_a_sense_without_a_part_of_speech_matches_any() -> None:
         ("There are many points of view.", "point of view", "noun", "points of view"),
         ("It is a well-known song.", "well-known", "adjective", "well-known"),
         ("She runs a real-estate firm.", "real estate", "noun", "real-estate"),
+        ("They like pre-war songs.", "prewar", "adjective", "pre-war"),
     ],
 )
 def test_a_multi_word_unit_is_one_target(text: str, unit: str, pos: Pos | None, surface: str) -> None:

@@ -6,6 +6,7 @@ import logging
 import pickle
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from gogi.features.encoder import load_encoder, pin
@@ -21,7 +22,7 @@ from .lexicon import Lexicon
 
 STAGES = ("analyser", "tune", "en", "distil", "en-fast")
 
-_RAW_SENTENCES = 70_000
+_RAW_SENTENCES = 55_000
 _STUDENT_EPOCHS = 6
 
 
@@ -54,9 +55,13 @@ class Build:
             encoder, synsets.to(self.device), self.lexicon, self.data, recipe, self.work / "tuning.pt"
         )
         encoder.save(self.work / "encoder")
-        export.write_vectors(self.work / VECTORS, synsets.table().cpu().numpy())
+        np.save(self.work / "synsets.npy", synsets.table().cpu().numpy())
 
     def en(self) -> None:
+        vectors, encoder = np.load(self.work / "synsets.npy"), load_encoder(self.work / "encoder")
+        export.write_vectors(
+            self.work / VECTORS, export.blend(vectors, self.lexicon, self.data.examples, encoder)
+        )
         export.write_inventory(self.work / INVENTORY, self.lexicon, self.data)
         export.write_model(self.output / "en", self.work / "encoder", self.work, self.development)
 

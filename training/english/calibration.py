@@ -19,15 +19,15 @@ from .data import Labelled, found_in
 
 log = logging.getLogger(__name__)
 
+_MISSED_UNIT = 1.5  # a missed idiom gives a reader wrong senses, while a needless compound is still true
 _MISSING = 0.1  # the share of uses whose sense is taken to be missing, before the context is seen
 
 
 def calibrate(
     scorer: SynsetScorer, inventory: Inventory, parts: list[list[Labelled]]
 ) -> dict[str, list[float]]:
-    """Return the weights. In the choice of a sense, each part counts alike whatever its size."""
-    found = list(found_in([sentence for part in parts for sentence in part], inventory))
-    weights = _fit_senses(scorer, inventory, parts) | {"unit": _fit_units(scorer, found)}
+    """Return the weights. Each part of the development data counts alike whatever its size."""
+    weights = _fit_senses(scorer, inventory, parts) | {"unit": _fit_units(scorer, inventory, parts)}
     return {name: values.round(3).tolist() for name, values in weights.items()}
 
 
@@ -67,18 +67,22 @@ def _fit_senses(
     return {"sense": weights, "novelty": np.append(model.coef_, model.intercept_)}
 
 
-def _fit_units(scorer: SynsetScorer, found: list[tuple[Labelled, Target]]) -> np.ndarray:
-    targets = [target for _, target in found]
-    units, features = scorer.unit_evidence(targets, scorer.evidence(targets))
-    meant = np.array([found[n][0].is_unit(targets[n].start, targets[n].end) for n, _ in units], dtype=float)
-    features, meant = features[~np.isnan(meant)], meant[~np.isnan(meant)]
-    model = LogisticRegression(C=100, fit_intercept=False, max_iter=1000).fit(features, meant)
-    log.info(
-        "%.0f%% of %d units are meant; right on %.1f%%",
-        100 * meant.mean(),
-        len(meant),
-        100 * model.score(features, meant),
-    )
+def _fit_units(scorer: SynsetScorer, inventory: Inventory, parts: list[list[Labelled]]) -> np.ndarray:
+    rows, meant, shares = [], [], []
+    for part in parts:
+        sentences, targets = zip(*found_in(part, inventory), strict=True)
+        units, features = scorer.unit_evidence(targets, scorer.evidence(targets))
+        rows.append(features)
+        for number, _ in units:
+            span = targets[number].start, targets[number].end
+            inside = sentences[number].spans_in(*span)
+            meant.append(inside == [span])
+            shares.append(bool(inside) / sum(len(sentence.labels) for sentence in part))
+    features, shares = np.concatenate(rows), shares / np.mean(shares)
+    model = LogisticRegression(
+        C=10, fit_intercept=False, class_weight={True: _MISSED_UNIT}, max_iter=1000
+    ).fit(features, meant, shares)
+    log.info("multi-word units judged rightly: %.1f%%", 100 * model.score(features, meant, shares))
     return model.coef_[0]
 
 

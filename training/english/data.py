@@ -41,10 +41,8 @@ class Labelled(NamedTuple):
     def senses_at(self, start: int, end: int) -> tuple[int, ...]:
         return next((label.senses for label in self.labels if label[:2] == (start, end)), ())
 
-    def is_unit(self, start: int, end: int) -> bool | None:
-        """Tell whether a span is labelled as one word. With no label inside it, nobody knows."""
-        inside = [label[:2] for label in self.labels if label.start < end and label.end > start]
-        return inside == [(start, end)] if inside else None
+    def spans_in(self, start: int, end: int) -> list[tuple[int, int]]:
+        return [(label.start, label.end) for label in self.labels if label.start < end and label.end > start]
 
 
 class Data(NamedTuple):

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import save_file
 
-from gogi.features.encoder import load_encoder
+from gogi.features.encoder import Encoder, load_encoder
+from gogi.learn.arrays import unit
 from gogi.model.folder import Manifest, writing
 from gogi.model.synsets import INVENTORY, SynsetScorer
 from gogi.model.wordnet_inventory import Inventory
@@ -17,6 +18,7 @@ from .calibration import calibrate
 from .data import Data, Labelled, count_senses, found_in
 from .lexicon import Lexicon
 
+_EXAMPLES, _RELATIVES = 0.4, 0.25  # against a synset's own vector; fitted on the development data
 _WIDTH = 256
 _STEP = 0.335  # in standard deviations: the best spacing of 16 even levels for normal numbers
 
@@ -49,13 +51,24 @@ def write_inventory(file: Path, lexicon: Lexicon, data: Data) -> None:
     save_file(arrays, file)
     counts = np.zeros((len(lemmas), 2))
     for sentence, target in found_in(data.semcor, Inventory(file)):
-        if (
-            target.last - target.first > 1
-            and (meant := sentence.is_unit(target.start, target.end)) is not None
-        ):
-            counts[place[target.senses[0].id], 0 if meant else 1] += 1
+        span = target.start, target.end
+        if target.last - target.first > 1 and (inside := sentence.spans_in(*span)):
+            counts[place[target.senses[0].id], 0 if inside == [span] else 1] += 1
     counts *= 255 / np.maximum(counts.max(1, keepdims=True), 255)
     save_file(arrays | {"unit_counts": counts.round().astype(np.uint8)}, file)
+
+
+def blend(vectors: np.ndarray, lexicon: Lexicon, examples: list[Labelled], encoder: Encoder) -> np.ndarray:
+    """Move each synset's vector towards its examples and its relatives, which helps the rarer senses."""
+    shown = np.zeros_like(vectors)
+    labels = [(text, label) for text, labels in examples for label in labels]
+    encoded, _ = encoder.encode([(text, label.start, label.end) for text, label in labels])
+    np.add.at(shown, [lexicon.senses[label.senses[0]].synset for _, label in labels], unit(encoded))
+    shown = np.where(shown.any(1, keepdims=True), unit(shown), vectors)
+    near = [
+        vectors[lexicon.related(n, "@", "~", "+", "&", "$", "\\") or [n]].mean(0) for n in range(len(vectors))
+    ]
+    return unit(vectors + _EXAMPLES * shown + _RELATIVES * np.array(near))
 
 
 def write_vectors(file: Path, vectors: np.ndarray) -> None:

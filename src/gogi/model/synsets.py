@@ -1,7 +1,7 @@
 """The scorer of the ready English models: a word in context against a vector for each WordNet synset."""
 
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -124,27 +124,42 @@ class SynsetScorer:
         self, targets: Sequence[Target], evidence: Evidence
     ) -> tuple[list[tuple[int, range]], Floats]:
         """Return each multi-word target's number and those of the later ones inside it, and its features."""
-        fits, units, rivals = evidence.fits, [], []
-        for number, target in enumerate(targets):
-            if target.last - target.first > 1 and not target.given:
-                end = number + 1
-                while (
-                    end < len(targets)
-                    and targets[end].tokens is target.tokens
-                    and targets[end].first < target.last
-                ):
-                    end += 1
-                units.append((number, range(number + 1, end)))
-                rivals.append(max(fits[number + 1 : end].tolist(), default=0.0))
-        chosen = np.array([number for number, _ in units], dtype=np.intp)
-        arrays, senses = self._inventory.arrays, evidence.senses[evidence.starts[chosen]]
-        as_unit, as_words = np.log1p(2.0 * arrays["unit_counts"][self._inventory.lemma_of[senses]]).T
-        kinds = np.eye(len(OPEN_CLASSES))[arrays["pos"][senses]]
-        return units, np.column_stack([fits[chosen], rivals, np.equal(rivals, 0), as_unit, as_words, kinds])
+        arrays, lemma_of = self._inventory.arrays, self._inventory.lemma_of
+        fits, starts = evidence.fits.tolist(), evidence.starts.tolist()
+        synsets, lemmas = arrays["synset"][evidence.senses], lemma_of[evidence.senses]
+        units, rows = list(_units(targets)), []
+        for number, inside in units:
+            own, theirs = (
+                slice(*starts[number : number + 2]),
+                slice(starts[inside.start], starts[inside.stop]),
+            )
+            # "Dog" can itself mean a hot dog, and that sense of it is no rival.
+            shared = synsets[own].tolist()
+            others = zip(synsets[theirs].tolist(), evidence.features[theirs, 0].tolist(), strict=True)
+            rival = max([cosine for synset, cosine in others if synset not in shared], default=0.0)
+            # A unit that only narrows one of its words, as "defense contractor" does, is less often meant.
+            narrows = not set(lemmas[theirs].tolist()).isdisjoint(arrays["broader"][shared].tolist())
+            rows.append((fits[number], rival, not rival, narrows))
+        senses = evidence.senses[[starts[number] for number, _ in units]]
+        counts = np.log1p(2.0 * arrays["unit_counts"][lemma_of[senses]])
+        return units, np.hstack(
+            [np.reshape(rows, (-1, 4)), counts, np.eye(len(OPEN_CLASSES))[arrays["pos"][senses]]]
+        )
 
     def save(self, folder: Path) -> None:
         for name in (INVENTORY, VECTORS):
             shutil.copyfile(self._folder / name, folder / name)
+
+
+def _units(targets: Sequence[Target]) -> Iterator[tuple[int, range]]:
+    for number, whole in enumerate(targets):
+        if whole.last - whole.first > 1 and not whole.given:
+            end = number + 1
+            while (
+                end < len(targets) and targets[end].tokens is whole.tokens and targets[end].first < whole.last
+            ):
+                end += 1
+            yield number, range(number + 1, end)
 
 
 def load(

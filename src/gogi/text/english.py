@@ -86,6 +86,8 @@ class English(Analyser):
 
     def _describe(self, surface: str, code: int) -> _Word:
         tags = [_TAG_NAMES[byte - 1] for byte in code.to_bytes(_MOST_TAGS, "little") if byte]
+        if tags[0] == "CD" and surface.isalpha():  # dictionaries list "two" as they do "double"
+            tags = ["JJ", "NN", *tags]
         word = fold(surface)
         variants = tuple(dict.fromkeys(variant for tag in tags for variant in self._variants(word, tag)))
         self._words[surface, code] = described = surface, variants[0][0], TAGS[tags[0]], tags[0], variants, ""
@@ -119,6 +121,8 @@ class English(Analyser):
             if (known := found.get((surface, variants))) is None:
                 known = found[surface, variants] = _look_up(surface, variants, dictionary)
             senses, heads = known
+            if not heads and text[end : end + 1] == "-":
+                heads = (fold(surface),)
             for last, unit in _units(tokens, first, heads, dictionary) if heads else ():
                 if everything or not all(each.tag in ("NNP", ".") for each in tokens[first:last]):
                     yield Target(text, tokens, first, last, start, tokens[last - 1].end, unit)
@@ -192,8 +196,8 @@ def _units(
         longer = []
         for head, prefix in prefixes:
             prefix += gap
-            if word == "-" and not gap and dictionary.continues(prefix + " "):
-                longer.append((head, prefix + " "))  # "real-estate" is "real estate"
+            if word == "-" and not gap:  # "real-estate" is "real estate", and "pre-war" is "prewar"
+                longer += [(head, prefix + " "), (head, prefix)]
             if len(word) > 1 and not dictionary.continues(prefix + word[0]):
                 continue
             for ending in (word, *[lemma for lemma, _ in token.variants if lemma != word]):
