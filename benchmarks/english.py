@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gogi.experiments.evaluation import calibration_error
 from gogi.formats.instances import read_instances
 from gogi.instance import Instance, Passage
 from gogi.metrics.senseval import score
@@ -39,11 +40,8 @@ def row(name: str, instances: Sequence[Instance], records: Sequence[Record | Non
     ]
     result = score({each.id: (record.sense,) for each, record in pairs}, {i.id: i.senses for i in instances})
     right = np.array([record.sense in each.senses for each, record in pairs])
-    probabilities = np.array([record.probability for _, record in pairs])
     sure = np.array([record.status == "ok" for _, record in pairs])
-    error = np.abs(
-        np.bincount(np.minimum(probabilities * 10, 9).astype(int), right - probabilities)
-    ).sum() / len(right)
+    error = calibration_error([record.probability for _, record in pairs], right.tolist())
     figures = result.precision, result.recall, result.f1, 100 * sure.mean(), 100 * right[sure].mean()
     return f"| {name} | {' | '.join(f'{figure:.1f}' for figure in figures)} | {error:.3f} |"
 
