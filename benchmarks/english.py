@@ -21,9 +21,10 @@ from gogi.model.tagger import Tagger
 from gogi.record import Record
 
 
-def raw_records(tagger: Tagger, instances: Sequence[Instance]) -> list[Record | None]:
+def raw_records(tagger: Tagger, instances: Sequence[Instance], *, everything: bool) -> list[Record | None]:
     texts = list(dict.fromkeys(instance.text for instance in instances))
-    tagged = dict(zip(texts, tagger.tag_passages([Passage(text) for text in texts]), strict=True))
+    found = tagger.tag_passages([Passage(text) for text in texts], everything=everything)
+    tagged = dict(zip(texts, found, strict=True))
 
     def best(instance: Instance) -> Record | None:
         def overlap(record: Record) -> int:
@@ -59,7 +60,11 @@ def main() -> None:
     for model in arguments.models:
         tagger = load(model)
         print(row(f"`{model}`, given", instances, tagger.tag_instances(instances)))
-        print(row(f"`{model}`, raw", instances, raw_records(tagger, instances)), flush=True)
+        for name, everything in (("raw", False), ("raw, `--all`", True)):
+            print(
+                row(f"`{model}`, {name}", instances, raw_records(tagger, instances, everything=everything)),
+                flush=True,
+            )
 
 
 if __name__ == "__main__":
