@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -91,3 +92,19 @@ def test_a_strange_manifest_is_refused(model, changes, message):
 def test_a_model_opens_under_another_analyser_version(japanese, model):
     edit_manifest(model, analyser="sudachipy 0.1")
     assert gogi.load(model).tag(TEXT) == japanese.tag(TEXT)
+
+
+@pytest.mark.parametrize(
+    ("method", "probabilities"),
+    [("auto", [0.9974, 0.994]), ("mhle", [0.9921, 0.9973]), ("cluster", [0.8909, 0.9731])],
+)
+def test_a_model_of_format_1_opens_whole(method, probabilities):
+    try:
+        tagger = gogi.load(Path(__file__).parent / "data/format-1" / method)
+    except gogi.ResourceError as error:  # the first names an encoder on the hub
+        pytest.skip(str(error))
+    records = tagger.tag("首が痛い。会社を首になった。")
+    assert [record.sense for record in records] == ["体", "解雇"]
+    assert [record.probability for record in records] == pytest.approx(probabilities, abs=0.02)
+    assert [label.senses for label in tagger.labels] == [("体",), ("解雇",)]
+    assert tagger.dictionary["首"].senses[1].definition == "勤め先をやめさせられること。"
