@@ -6,6 +6,7 @@ render and their parent need only concatenate.
 
 import bz2
 import gzip
+import io
 import lzma
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -134,7 +135,9 @@ def write_instances(
 
 def _render(format: Format, records: Sequence[Record]) -> bytes:
     if format == "jsonl":
-        return b"".join([json_line(record.to_dict()) for record in records])
+        lines = io.BytesIO()  # orjson gives each line a large buffer, so a list of them would be slow
+        lines.writelines(json_line(record.to_dict()) for record in records)
+        return lines.getvalue()
     if format == "csv":
         return csv_bytes(map(_row, records))
     return utf8("".join(map(_answer, records)))
