@@ -39,7 +39,7 @@ class _Design(NamedTuple):
 
 def fit_auto(material: Material) -> Classifier:
     """Fit one word from whatever it has: labels, examples, expanded sentences, or only definitions."""
-    recipe, rows = recipe_for(material.language), _rows(material)
+    recipe, rows = recipe_for(material), _rows(material)
     sources, answers = material.sources[rows], material.answers[rows]
     design, prior = _design(material, rows), _definitions(material)
     kernel = design.kernel()
@@ -73,7 +73,7 @@ def covariance(material: Material, rows: Integers) -> tuple[Floats, Floats]:
 
 
 def _design(material: Material, rows: Integers) -> _Design:
-    recipe, centre = recipe_for(material.language), material.centre()
+    recipe, centre = recipe_for(material), material.centre()
     features, sparse = binary_matrix([material.features[row] for row in rows])
     variances = np.array([recipe.variance(name) for name in features], np.float32)
     return _Design(
@@ -104,5 +104,5 @@ def _definitions(material: Material) -> Floats:
     directions = np.zeros_like(material.definitions)
     if defined.any():
         directions[defined] = unit(material.definitions[defined] - material.definitions[defined].mean(0))
-    mixture = np.array(recipe_for(material.language).definition, np.float32)
+    mixture = np.array(recipe_for(material).definition, np.float32)
     return np.asarray(mixture @ directions).reshape(len(defined), directions[0].size).T

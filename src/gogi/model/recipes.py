@@ -5,8 +5,10 @@ with and without examples, definitions, a corpus and an encoder. English has its
 encoder is tuned for senses and deserves more trust.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+
+from gogi.model.material import Material
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +50,7 @@ class Recipe:
 
 
 ENGLISH = Recipe(
-    vectors=(0.96, 0.1),
+    vectors=(0.96, 0.3),
     words=(0.024, 0.054, 0.033, 0.13, 0.011),
     phrases=0.13,
     ngrams=0.015,
@@ -56,11 +58,11 @@ ENGLISH = Recipe(
     sentence=0.012,
     constant=0.085,
     without_encoder=1.6,
-    noise=(0.43, 0.2, 12.0),
-    definition=((0.16, 0.49), (0.0, -0.1)),
+    noise=(0.4, 0.15, 16.0),
+    definition=((0.16, 0.49), (0.0, 0.0)),
     sharpness=3.9,
     sharpness_by_senses=0.28,
-    by_labels=0.0,
+    by_labels=-0.1,
     half_trust=4.1,
     sharpness_by_dictionary=0.29,
     by_order=0.45,
@@ -87,6 +89,12 @@ GENERAL = Recipe(
     without_instances=2.75,
 )
 
+# JMdict's definitions are translations, which the multilingual encoder matches more closely than
+# explanations, and its examples are whole sentences.
+JMDICT = replace(GENERAL, vectors=(0.8, 0.6), definition=((0.0, 0.6), (-0.25, 0.35)))
 
-def recipe_for(language: str) -> Recipe:
-    return ENGLISH if language == "en" else GENERAL
+
+def recipe_for(material: Material) -> Recipe:
+    if material.language == "en":
+        return ENGLISH
+    return JMDICT if material.entry.senses[0].tags else GENERAL
