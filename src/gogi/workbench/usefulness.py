@@ -26,7 +26,7 @@ def most_useful(material: Material, probabilities: Floats, candidates: Integers,
     doubt = 1.0 - probabilities[candidates].max(1) + 1e-6
     picks = []
     for _ in range(min(count, len(candidates))):
-        variance = posterior.diagonal() + recipe_for(material.language).noise[Source.LABEL]
+        variance = posterior.diagonal() + recipe_for(material).noise[Source.LABEL]
         pick = int(np.argmax(np.where(doubt > 0, doubt * (doubt @ posterior**2) / variance, -1)))
         picks.append(int(candidates[pick]))
         posterior = posterior - np.outer(posterior[pick], posterior[pick]) / variance[pick]
