@@ -94,7 +94,7 @@ def test_vectors_agree_with_a_plain_forward_pass(checkpoint, layers):
 
 def test_a_target_in_a_long_text_is_seen_in_a_window_around_it(checkpoint):
     encoder, around = load_encoder(checkpoint), "the river " * 64
-    near, far = (f"{lead}{around}bank {around}" for lead in ("", "lends " * 320))
+    near, far = (f"{lead}{around}bank {around}" for lead in ("", "lends " * 336))
     spans, _ = encoder.encode([(text, text.index("bank"), text.index("bank") + 4) for text in (near, far)])
     assert spans[0] == pytest.approx(spans[1])
 

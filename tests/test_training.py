@@ -44,6 +44,15 @@ def test_a_word_with_no_instance_is_unsure(method):
     assert (record.sense, record.status) == ("animal", "unsure")
 
 
+def test_a_single_label_outweighs_senses_that_are_only_listed():
+    words = MemoryDictionary(
+        [Entry("首", ("首",), tuple(Sense("首", name) for name in ("体", "解雇", "襟")))]
+    )
+    label = Instance(word="首", text="首が痛い。", start=0, end=1, senses=("体",))
+    tagger = gogi.train(dictionary=words, labels=[label], encoder="none")
+    assert answers(tagger, "長い首を伸ばした。") == [("首", "体")]
+
+
 def test_words_picks_entries(example):
     tagger = gogi.train(**example("ja"), words=["くび"], encoder="none")
     assert list(tagger.dictionary) == ["首"]

@@ -4,11 +4,13 @@ import io
 import statistics
 import subprocess
 import sys
+import textwrap
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 import gogi
+from gogi.corpus.shards import collect_rarely
 from gogi.formats.corpus import read_corpus
 from gogi.formats.jsonl import json_line
 from gogi.text import load_analyser
@@ -101,7 +103,10 @@ def component(model: str, file: str) -> float:
 
 @case
 def encoder(model: str, file: str) -> float:
-    bare, mentions = loaded(model).encoder, [(text, 0, 1) for text in sentences_of(model[:2], file)]
+    """Time the encoder on all the text once, in pieces that fit its window."""
+    width = 300 if model.startswith("en") else 120
+    pieces = [piece for text in sentences_of(model[:2], file) for piece in textwrap.wrap(text, width)]
+    bare, mentions = loaded(model).encoder, [(piece, 0, 1) for piece in pieces]
     return seconds(lambda: bare.encode(mentions))
 
 
@@ -195,4 +200,5 @@ def pywsd(file: str, repeat: str = "") -> float:
 
 
 if __name__ == "__main__":
+    collect_rarely()  # as the command line does, for the peers too
     print(CASES[sys.argv[1]](*sys.argv[2:]))

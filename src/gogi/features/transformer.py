@@ -20,7 +20,7 @@ from gogi.learn.arrays import Floats
 from gogi.resources.cache import cached
 
 _WINDOW = 96  # subwords that the encoder sees at once
-_STRIDE = 16  # windows start at multiples of this, so that neighbouring targets can share one
+_STRIDE = 48  # windows start at multiples of this, so that neighbouring targets can share one
 _BATCH = {"cpu": 512, "cuda": 32768}  # subwords
 
 _Window = tuple[int, ...]
@@ -78,14 +78,13 @@ class Transformer:
             return np.zeros((0, 0), np.float32), np.zeros((0, 0), np.float32)
 
         def pooled(batch: list[_Window]) -> Floats:
-            states = self._forward(batch)
-            vectors = []
-            for window, rows in zip(batch, states, strict=True):
-                context = rows[: len(window) + 2].mean(0)
-                vectors += [
-                    (rows[start + 1 : end + 1].mean(0), context) for _, start, end in requests[window]
-                ]
-            return np.array(vectors)
+            sums = self._forward(batch).cumsum(1)  # the opening token stands before subword 0
+            spans = [(row, *request[1:]) for row, window in enumerate(batch) for request in requests[window]]
+            rows, starts, ends = np.array(spans).T
+            closings = np.array([len(window) + 1 for window in batch])[rows]
+            totals = np.stack([sums[rows, ends] - sums[rows, starts], sums[rows, closings]], 1)
+            means: Floats = totals / np.stack([ends - starts, closings + 1], 1, dtype=np.float32)[..., None]
+            return means
 
         parts = []
         with progress.task("Encoding", len(mentions)) as advance, ThreadPoolExecutor(self._threads) as pool:

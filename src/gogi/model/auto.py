@@ -52,7 +52,9 @@ def fit_auto(material: Material) -> Classifier:
     trust = 1 / (1 + labels.sum() / recipe.half_trust)
     order = np.log(np.arange(1, senses + 1))
     bias = recipe.by_labels * np.log(labels + 0.5)
-    bias += trust * (recipe.without_instances * ~answers.any(0) - recipe.by_order * order)
+    # That a sense has no label is evidence against it; that it has no example, where others do, is not.
+    starved = ~answers.any(0) & (sources != Source.LABEL).any()
+    bias += trust * (recipe.without_instances * starved - recipe.by_order * order)
     sharpness = recipe.sharpness * senses**recipe.sharpness_by_senses
     sharpness *= math.exp(trust * recipe.sharpness_by_dictionary)
     return Classifier(
