@@ -6,11 +6,9 @@ the dependency group `peers`; NLTK needs its data, and pywsd a WordNet.
 
 import argparse
 import bz2
-import os
 import shutil
 import subprocess
 import sys
-import time
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,25 +28,25 @@ class Run(NamedTuple):
     megabytes: float
 
 
+# A process inherits its parent's peak memory, so each is started from this small one.
+LAUNCHER = """
+import os, resource, subprocess, sys, time
+os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: int(sys.argv[1])])
+start = time.perf_counter()
+subprocess.run([sys.executable, *sys.argv[2:]], check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000)
+"""
+
+
 @cache
 def run(*arguments: object, cores: int = 1) -> Run:
-    """Run Python. Return the time that it printed, or else its whole time, and its peak memory."""
-    allowed, start = sorted(os.sched_getaffinity(0))[:cores], time.perf_counter()
-    command = [sys.executable, *map(str, arguments)]
-    with subprocess.Popen(
-        command,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        preexec_fn=lambda: os.sched_setaffinity(0, allowed),
-    ) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"this failed: {' '.join(command)}")
-    whole = time.perf_counter() - start
-    return Run(
-        float(output.split()[-1]) if str(arguments[0]).endswith("cases.py") else whole, usage.ru_maxrss / 1000
-    )
+    """Run Python. Return the time that a case printed, or else its whole time, and its peak memory."""
+    command = [sys.executable, "-c", LAUNCHER, str(cores), *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8")
+    if result.returncode:
+        sys.exit(result.stderr)
+    *printed, whole, megabytes = result.stdout.split()
+    return Run(float(printed[-1] if str(arguments[0]).endswith("cases.py") else whole), float(megabytes))
 
 
 def case(*arguments: object, cores: int = 1) -> Run:

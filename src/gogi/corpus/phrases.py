@@ -41,7 +41,7 @@ class Phrase:
         if not self.lemmas:
             return False
         left, right = self.lemmas
-        return use.left[max(0, len(use.left) - len(left)) :] == left and use.right[: len(right)] == right
+        return (not left or use.left[-len(left) :] == left) and use.right[: len(right)] == right
 
 
 class Surroundings(NamedTuple):

@@ -89,17 +89,19 @@ class Japanese(Analyser):
     def find(
         self, text: str, tokens: Sequence[Token], dictionary: Dictionary, *, everything: bool = False
     ) -> Iterator[Target]:
-        prefix: str | None
         for first, token in enumerate(tokens):
-            if token.tag.startswith(_PUNCTUATION):
+            senses, prefix = _step(dictionary, "", token[2:])
+            if (not senses and prefix is None) or token.tag.startswith(_PUNCTUATION):
                 continue
-            prefix, last, wanted = "", first, everything
-            while prefix is not None and last < len(tokens):
+            last, wanted = first + 1, everything or not token.tag.startswith(_LEFT_ALONE)
+            while True:
+                if senses and wanted:
+                    yield Target(text, tokens, first, last, token.start, _end(tokens, last), senses)
+                if prefix is None or last == len(tokens):
+                    break
                 senses, prefix = _step(dictionary, prefix, tokens[last][2:])
                 wanted = wanted or not tokens[last].tag.startswith(_LEFT_ALONE)
                 last += 1
-                if senses and wanted:
-                    yield Target(text, tokens, first, last, token.start, _end(tokens, last), senses)
 
     def senses_at(
         self, tokens: Sequence[Token], first: int, last: int, dictionary: Dictionary
