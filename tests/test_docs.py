@@ -1,0 +1,45 @@
+"""The manual's examples run, and its links lead somewhere. A block marked `console` is only shown."""
+
+import doctest
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+import gogi
+
+ROOT = Path(__file__).parent.parent
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+GUIDES = ("api", "lexicographer", "server", "tagging", "training")
+RUNNABLE = ["README.md", "README.ja.md", *(f"docs/{name}.md" for name in GUIDES)]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("page", RUNNABLE)
+def test_examples(page, run_gogi, tmp_path, monkeypatch):
+    try:
+        gogi.load("ja")
+    except gogi.ResourceError as error:
+        pytest.skip(str(error))
+    shutil.copytree(ROOT / "src/gogi/example", tmp_path / "src/gogi/example")
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(
+        r"```(sh|pycon|python)\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL
+    )
+    assert blocks
+    lines = "".join(code for kind, code in blocks if kind == "sh").replace("\\\n", "").splitlines()
+    for words in (shlex.split(line, comments=True) for line in lines):
+        if "gogi" in words:
+            result = run_gogi(*words[words.index("gogi") + 1 :])
+            assert result.returncode == 0, result.stderr
+    exec("\n".join(code for kind, code in blocks if kind == "python"), {})
+    session = "\n".join(code for kind, code in blocks if kind == "pycon")
+    examples = doctest.DocTestParser().get_doctest(session, {}, page, page, 0)
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0
