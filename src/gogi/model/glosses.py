@@ -7,6 +7,7 @@ the senses of each.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -157,9 +158,8 @@ class Glosses:
                 fresh[word] = [(Source.EXAMPLE, each) for each in example_instances(entry, self._analyser)]
         with progress.watch(None):
             for material in gather(fresh, self._dictionary, self._analyser, self._encoder):
-                judges[material.entry.word] = _Judge(
-                    fit_auto(material.without_window() if self._fast else material)
-                )
+                classifier = fit_auto(material.without_window() if self._fast else material)
+                judges[material.entry.word] = _Judge(replace(classifier, novelty=None))  # half its memory
 
     def save(self, folder: Path) -> None:
         self._lore.save(folder)
