@@ -11,14 +11,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from gogi.corpus.examples import example_instances
-from gogi.corpus.scanner import Draw, Scanner
+from gogi.corpus.scanner import LOTS, Draw, Scanner
 from gogi.corpus.shards import Workers, batches
 from gogi.dictionary import Entry
 from gogi.instance import Instance, Passage
 from gogi.text import load_analyser
 from gogi.text.cleaning import Clean
-
-_NO_BAR = 1 << 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +63,7 @@ def harvest(
     words = [entry.word for entry in entries if per_word]
     caps = [per_example] * len(examples) + [per_word] * len(words)
     kept: list[list[Draw]] = [[] for _ in caps]
-    bars = [_NO_BAR] * len(caps)  # lowered in place, so a shard that was read ahead still gets the latest
+    bars = [LOTS] * len(caps)  # lowered in place, so a shard that was read ahead still gets the latest
     cleaned = (Clean(text).text for text in set(exclude))
     held_out = frozenset(text[start:end] for text in cleaned for start, end in analyser.sentences(text))
     setup = partial(Scanner, entries, examples, words, caps, language, exact, held_out, seed)

@@ -19,6 +19,9 @@ from gogi.text.targets import targets_of
 Draw = tuple[int, Instance]
 """An instance, and the lot that places it in the shuffle."""
 
+LOTS = 1 << 32
+"""How many lots there are. As a bar, this lets every draw through."""
+
 
 class Scanner:
     """Finds draws in a shard. A bucket is the number of an example or, counting on, of a word."""

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 from gogi.errors import ResourceError, require
 from gogi.instance import Instance, Passage
 
+Item = TypeVar("Item")
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 Text = TypeVar("Text", Passage, Instance)
@@ -82,11 +83,16 @@ class Workers:
 
 def batches(items: Iterable[Text], characters: int) -> Iterator[list[Text]]:
     """Group passages or instances into shards with at least this much text, but for the last."""
+    return grouped(items, characters, lambda item: len(item.text))
+
+
+def grouped(items: Iterable[Item], least: int, size_of: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """Group items in order, so that the sizes in each group but the last add up to at least `least`."""
     batch, size = [], 0
     for item in items:
         batch.append(item)
-        size += len(item.text)
-        if size >= characters:
+        size += size_of(item)
+        if size >= least:
             yield batch
             batch, size = [], 0
     if batch:

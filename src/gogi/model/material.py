@@ -7,6 +7,7 @@ from enum import IntEnum
 import numpy as np
 
 from gogi import progress
+from gogi.corpus.shards import grouped
 from gogi.dictionary import Dictionary, Entry
 from gogi.features.encoder import Encoder, Mention
 from gogi.features.window import window_features
@@ -77,7 +78,7 @@ def gather(
 ) -> Iterator[Material]:
     """Yield the material of each word in turn. Memory holds only the few words that are encoded together."""
     with progress.task("Learning", len(instances)) as advance:
-        for words in _groups(instances):
+        for words in grouped(instances, _TOGETHER, lambda word: len(instances[word]) + 3):
             targets = targets_of(
                 [each for word in words for _, each in instances[word]], analyser, dictionary
             )
@@ -99,18 +100,6 @@ def gather(
                     definitions=vectors[gloss : (gloss := gloss + len(entry.senses))],
                 )
                 advance(1)
-
-
-def _groups(instances: dict[str, list[tuple[Source, Instance]]]) -> Iterator[list[str]]:
-    words, size = [], 0
-    for word, rows in instances.items():
-        words.append(word)
-        size += len(rows) + 3
-        if size >= _TOGETHER:
-            yield words
-            words, size = [], 0
-    if words:
-        yield words
 
 
 def answers_of(entry: Entry, instances: Sequence[Instance]) -> Floats:

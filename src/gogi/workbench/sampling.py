@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from gogi.corpus.scanner import Draw, Scanner
+from gogi.corpus.scanner import LOTS, Draw, Scanner
 from gogi.corpus.shards import Workers, batches
 from gogi.dictionary import Entry
 from gogi.errors import InputError
@@ -22,7 +22,6 @@ logger = logging.getLogger(__name__)
 MOST_GENRES = 30
 """A corpus with more, such as one folder of many files, is taken as a whole."""
 
-_LOTS = 1 << 32
 
 Genre = str | None
 _Shard = list[tuple[list[Passage], list[int]]]
@@ -79,8 +78,8 @@ def sample_uses(
     reservoirs = [_Reservoir(per_word, per_genre) for _ in words]
     sizes: Counter[Genre] = Counter()
     # These lists are lowered in place, so that a shard that was read ahead still meets the newest bars.
-    overall = [_LOTS] * len(words)
-    bars: dict[Genre, list[int]] = defaultdict(lambda: [_LOTS] * len(words))
+    overall = [LOTS] * len(words)
+    bars: dict[Genre, list[int]] = defaultdict(lambda: [LOTS] * len(words))
 
     def shards() -> Iterator[_Shard]:
         for batch in batches(passages, 250_000):
@@ -127,10 +126,10 @@ class _Reservoir:
         self._size, self._per_genre = size, per_genre
         self._draws: list[Draw] = []
         self._bars: dict[Genre, int] = {}
-        self.overall = _LOTS
+        self.overall = LOTS
 
     def bar(self, genre: Genre) -> int:
-        return max(self.overall, self._bars.get(genre, _LOTS))
+        return max(self.overall, self._bars.get(genre, LOTS))
 
     def add(self, draws: list[Draw]) -> None:
         if not draws:
@@ -145,7 +144,7 @@ class _Reservoir:
             if rank == self._size:
                 self.overall = min(lot, self.overall)
             if counts[line.genre] == self._per_genre:
-                self._bars[line.genre] = min(lot, self._bars.get(line.genre, _LOTS))
+                self._bars[line.genre] = min(lot, self._bars.get(line.genre, LOTS))
             if rank < self._size or counts[line.genre] < self._per_genre:
                 self._draws.append((lot, line))
             counts[line.genre] += 1
@@ -156,4 +155,4 @@ class _Reservoir:
 
     def uses(self, genres: Iterable[Genre]) -> Uses:
         lines = [line for _, line in self._draws]
-        return Uses(lines, min(len(lines), self._size), {genre: self.bar(genre) / _LOTS for genre in genres})
+        return Uses(lines, min(len(lines), self._size), {genre: self.bar(genre) / LOTS for genre in genres})
