@@ -116,12 +116,17 @@ def instances(draw):
     )
 
 
-@pytest.mark.parametrize("name", ["a.jsonl", "a.jsonl.gz", "a.csv", "a.tsv", "a.xlsx"])
+@pytest.mark.parametrize("name", ["a.jsonl", "a.jsonl.gz", "a.csv", "a.tsv.xz", "a.xlsx"])
 @seeded
 @given(st.lists(instances(), min_size=1, max_size=3))
 def test_instances_read_back_as_written(tmp_path, name, written):
     write_instances(written, tmp_path / name)
     assert list(read_instances(tmp_path / name)) == written
+
+
+def test_a_compressed_table_is_still_a_table(tmp_path):
+    write_instances([Instance(word="bank", text="a bank", start=2, end=6)], tmp_path / "a.TSV.gz")
+    assert gzip.decompress((tmp_path / "a.TSV.gz").read_bytes()).endswith(b"\tbank\ta [bank]\t\t\t\r\n")
 
 
 @seeded

@@ -23,6 +23,7 @@ from gogi.formats.files import StrPath
 from gogi.formats.jsonl import instance_to_json, json_line
 from gogi.formats.keys import key_line
 from gogi.formats.senseval import split_lexelt
+from gogi.formats.streams import unpacked_name
 from gogi.formats.table import csv_bytes, write_table
 from gogi.formats.workbook import Cell
 from gogi.instance import Instance, Passage
@@ -120,7 +121,7 @@ def write_instances(
     lines = (json_line({**instance_to_json(instance), **more}) for instance, more in pairs)
     if not isinstance(file, str | os.PathLike):
         file.writelines(lines)
-    elif Path(file).suffix.lower() in (".csv", ".tsv", ".xlsx"):
+    elif unpacked_name(file).suffix.lower() in (".csv", ".tsv", ".xlsx"):
         rows = (
             (i.id, i.word, mark(i.text, i.start, i.end), "|".join(i.senses), i.pos, i.genre, *more.values())
             for i, more in pairs

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import os
 import re
 import tarfile
 import zipfile
@@ -11,10 +12,14 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import IO, Any
 
 from gogi.errors import InputError
 from gogi.progress import Advance
+
+StrPath = str | os.PathLike[str]
 
 LONGEST_LINE = 64 << 20
 LARGEST_WHOLE = 256 << 20
@@ -28,6 +33,11 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b\x08": gzip.open,
     rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
     rb"\xfd7zXZ\0": lzma.open,
+}
+_COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": partial(gzip.compress, compresslevel=4, mtime=0),
+    ".bz2": bz2.compress,
+    ".xz": partial(lzma.compress, preset=1),
 }
 _DAMAGE = (zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 
@@ -64,6 +74,21 @@ def unpacked(stream: IO[bytes], name: str, meter: Meter, *, member: bool) -> io.
         if re.match(magic, outer.peek()):
             return io.BufferedReader(_Counted(decompress(outer), name, meter.unpack, False), HEAD)
     return outer
+
+
+def compressor(path: StrPath) -> Callable[[bytes], bytes]:
+    """Return what packs each piece of a file as its extension asks. The pieces can be concatenated."""
+    return _COMPRESSORS.get(Path(path).suffix.lower(), bytes)
+
+
+def unpacked_name(path: StrPath) -> Path:
+    """Return a file's name without the extension of its compression.
+
+    >>> unpacked_name("raw/news.2020.txt.bz2").name
+    'news.2020.txt'
+    """
+    name = Path(path)
+    return Path(name.stem if name.suffix.lower() in _COMPRESSORS else name.name)
 
 
 @contextmanager

@@ -1,19 +1,19 @@
 """Tables (CSV, TSV, workbooks) as spreadsheets save them, and tables in which text stays text."""
 
+import codecs
 import csv
 import datetime
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from gogi.errors import InputError
 from gogi.formats.atomic import atomic_write
 from gogi.formats.cells import HEADINGS, column_names, utf8
 from gogi.formats.files import File, StrPath
-from gogi.formats.streams import HEAD, LONGEST_LINE
+from gogi.formats.streams import HEAD, LONGEST_LINE, compressor, unpacked_name
 from gogi.formats.workbook import Cell, read_workbook, write_workbook
 
 _Rows = Iterator[tuple[int, Sequence[object]]]
@@ -64,13 +64,14 @@ def first_row(file: File, required: Sequence[str]) -> Row | None:
 
 def write_table(path: StrPath, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     """Write a workbook (``.xlsx``), TSV (``.tsv``) or else CSV, in which no text runs as a formula."""
-    suffix = Path(path).suffix.lower()
+    suffix = unpacked_name(path).suffix.lower()
     if suffix == ".xlsx":
         write_workbook(path, {"Sheet1": (columns, rows)})
         return
+    # Without the byte order mark, Excel reads UTF-8 in the system's encoding.
+    content = codecs.BOM_UTF8 + csv_bytes([columns, *rows], "\t" if suffix == ".tsv" else ",")
     with atomic_write(path) as file:
-        # Without the byte order mark, Excel reads UTF-8 in the system's encoding.
-        file.write(b"\xef\xbb\xbf" + csv_bytes([columns, *rows], "\t" if suffix == ".tsv" else ","))
+        file.write(compressor(path)(content))
 
 
 def csv_bytes(rows: Iterable[Sequence[Cell]], delimiter: str = ",") -> bytes:

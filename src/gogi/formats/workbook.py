@@ -10,7 +10,7 @@ from gogi.errors import InputError
 from gogi.formats.atomic import atomic_write
 from gogi.formats.cells import utf8
 from gogi.formats.files import File, StrPath
-from gogi.formats.streams import Meter, intact
+from gogi.formats.streams import Meter, compressor, intact
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +91,7 @@ def write_workbook(path: StrPath, sheets: Mapping[str, Table]) -> None:
                 for y, option in enumerate(choices.options):
                     sheet.write_string(y, x, option, text)
     with atomic_write(path) as file:
-        file.write(content.getvalue())
+        file.write(compressor(path)(content.getvalue()))
 
 
 def _rows(sheet: Any) -> list[list[object]]:
