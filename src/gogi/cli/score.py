@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from gogi import __version__
 from gogi.cli import options
-from gogi.cli.terminal import notify, plain, print_json
+from gogi.cli.terminal import counted, notify, plain, print_json
 from gogi.errors import InputError
 
 
@@ -41,7 +41,7 @@ def score(
     if given and given.keys().isdisjoint(gold):
         raise InputError(f"it answers no instance of {key}; give the key that belongs to it", str(answers))
     if extra := len(given.keys() - gold.keys()):
-        notify(f"Ignored {extra:,} answers for instances that {key} lacks.")
+        notify(f"Ignored {counted(extra, 'answer')} for instances that {key} lacks.")
     signature = f"key:{key.name}|grain:{grain}{'' if layer is None else f'|layer:{layer}'}|gogi:{__version__}"
     if as_json:
         print_json(result.to_dict() | {"signature": signature})

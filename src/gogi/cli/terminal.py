@@ -22,6 +22,15 @@ def plain(text: object) -> str:
     return _CONTROL.sub(" ", str(text))
 
 
+def counted(count: int, noun: str) -> str:
+    """Return a count with its noun.
+
+    >>> counted(1, "word"), counted(2000, "word")
+    ('1 word', '2,000 words')
+    """
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def print_json(value: object) -> None:
     from gogi.formats.jsonl import json_line
 
