@@ -84,7 +84,24 @@ def test_utf8_is_read_however_odd(read, text):
 def test_the_first_block_that_is_not_ascii_settles_the_encoding(read, caplog):
     text = "plain\n" * 100_000 + "the café’s garden\n"
     assert read(text.encode("cp1252")) == text
-    assert "as cp1252" in caplog.text
+    assert "as Windows-1252" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [("café", "cp1252"), ("naïve", "cp1252"), ("bank’s", "cp1252"), ("銀行", "cp932"), ("引く", "euc-jp")],
+)
+def test_one_word_is_enough_to_tell_the_encoding(read, word, encoding):
+    text = f"word,sense,definition\n{word},1,a thing\n"
+    assert read(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(("word", "encoding"), [("電話", "euc-jp"), ("でんわをかける|えをかける", "cp932")])
+def test_an_unclear_encoding_is_asked_for(read, word, encoding):
+    text = f"word,sense,definition\n{word},1,a thing\n"
+    with pytest.raises(InputError, match=r"not clear.*--encoding"):
+        read(text.encode(encoding))
+    assert read(text.encode(encoding), encoding) == text
 
 
 def test_utf16_lines_survive_blocks(tmp_path):

@@ -3,7 +3,6 @@
 import codecs
 import io
 import logging
-import math
 import re
 from collections.abc import Iterator
 
@@ -12,41 +11,43 @@ from gogi.formats.streams import LONGEST_LINE
 
 logger = logging.getLogger(__name__)
 
-ENCODINGS = ["utf_8", "cp932", "euc_jp", "cp1252"]
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "cp1252")
+FLOOR, MARGIN = 0.01, 3
+"""The least confidence in an encoding that is believed, and how many times any other's it must be."""
 REMEDY = "save it as UTF-8, or name its encoding with --encoding"
 
 _BLOCK = 1 << 18
-_UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
+_ASCII_RUN = re.compile(rb"([\0-\x7f]{4})[\0-\x7f]+([\0-\x7f]{4})")
 
 
 def name_encoding(data: bytes) -> str | None:
-    """Return the one of `ENCODINGS` that whole lines are in, or UTF-16 where a byte order mark says so."""
+    """Return the one of `ENCODINGS` that whole lines are in, or None if that is not clear."""
     if data.isascii():
-        return "utf_8"
-    if data.startswith(_UTF16):
-        return "utf_16"
-    from charset_normalizer import from_bytes
+        return "utf-8"
+    from chardet import detect_all
 
-    # The library samples a few places, so it is shown only the lines that tell encodings apart. With
-    # its threshold, it would refuse valid text for holding many symbols.
-    telling = b"\n".join(line for line in data.splitlines() if not line.isascii())
-    matches = from_bytes(telling, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    return min((match.encoding for match in matches), key=lambda name: name != "utf_8", default=None)
+    # ASCII is the same in all but UTF-16, and much of it would outweigh the bytes that differ.
+    sample = data if _is_utf16(data) else _ASCII_RUN.sub(rb"\1\2", data)
+    best, *others = detect_all(
+        sample, ignore_threshold=True, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
+    )
+    needed = max([FLOOR, *(MARGIN * other["confidence"] for other in others)])
+    return best["encoding"] if best["confidence"] >= needed else None
 
 
 def is_binary(head: bytes, encoding: str | None) -> bool:
     """Tell whether a file that starts so is no text. A stray control character or two does not make it so."""
-    if head.startswith(_UTF16) or re.match("(?i)utf.?(16|32)", encoding or ""):
+    if _is_utf16(head) or re.match("(?i)utf.?(16|32)", encoding or ""):
         return False
     controls = len(head) - len(head.translate(None, _CONTROLS))
     return controls > 2 + len(head) // 50 or head.startswith((b"%PDF-", b"\x89PNG", b"\xff\xd8\xff"))
 
 
-def decode(stream: io.BufferedReader, name: str, encoding: str | None, *, announce: bool) -> Iterator[str]:
+def decode(stream: io.BufferedReader, name: str, encoding: str | None) -> Iterator[str]:
     """Yield a stream's text in blocks of whole lines, without a byte order mark.
 
-    The first block that is not ASCII settles the encoding. `announce` reports one that is not Unicode.
+    The first block that is not ASCII settles the encoding.
     """
     decoder, line, rest = None, 1, ""
     while block := stream.read(_BLOCK) + stream.readline(LONGEST_LINE):
@@ -56,9 +57,9 @@ def decode(stream: io.BufferedReader, name: str, encoding: str | None, *, announ
             )
         if encoding is None and not block.isascii():
             if (encoding := name_encoding(block)) is None:
-                raise InputError(f"its encoding is unknown, or the text is damaged; {REMEDY}", name)
-            if announce and not encoding.startswith("utf"):
-                logger.warning("Reading %s as %s; if that is wrong, give --encoding", name, encoding)
+                raise InputError(f"its encoding is not clear from its bytes; {REMEDY}", name)
+            if encoding == "cp1252":  # Almost any bytes are valid in it.
+                logger.warning("Reading %s as Windows-1252; if that is wrong, give --encoding", name)
         if decoder is None and encoding:
             decoder = codecs.getincrementaldecoder(encoding)()
         last = not stream.peek()
@@ -71,3 +72,7 @@ def decode(stream: io.BufferedReader, name: str, encoding: str | None, *, announ
         text, rest = text[:end], text[end:]
         yield text.removeprefix("\ufeff") if line == 1 else text
         line += text.count("\n")
+
+
+def _is_utf16(data: bytes) -> bool:
+    return data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))

@@ -103,7 +103,7 @@ class File:
         self.used = True
         if self.is_binary:
             raise InputError(f"this is not a text file; if it should be, {decoding.REMEDY}", self.name)
-        return decoding.decode(self._stream, self.name, self.encoding, announce=not self.parts)
+        return decoding.decode(self._stream, self.name, self.encoding)
 
     def lines(self) -> Iterator[str]:
         """Yield each line with its ending, which may be LF, CRLF or CR."""
