@@ -26,7 +26,9 @@ class Topics(NamedTuple):
         if not (words := sorted(word for word, _ in counts.most_common(_MOST_WORDS))):
             return cls([], np.zeros((_TOPICS, 0)))
         lda = LatentDirichletAllocation(_TOPICS, max_iter=5, mean_change_tol=0.03, random_state=random_state)
-        weights = lda.fit(counts_of(contexts, words)).components_
+        # OpenBLAS's AVX-512 product for five float32 rows also adds up stale memory, which it then discards.
+        with np.errstate(invalid="ignore"):
+            weights = lda.fit(counts_of(contexts, words)).components_
         return cls(words, weights / weights.sum(1, keepdims=True))
 
     def soft_tags(self, contexts: Sequence[Sequence[str]]) -> Floats:
