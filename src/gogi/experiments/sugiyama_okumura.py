@@ -18,7 +18,7 @@ from gogi.instance import Instance
 from gogi.learn.agglomeration import agglomerate
 from gogi.learn.arrays import Floats, Integers, Mask, stratified_folds
 from gogi.learn.cluster_tuning import Method, try_thresholds
-from gogi.learn.linear import Classifier, Linear
+from gogi.learn.linear import Learner, Linear
 from gogi.learn.metric_learning import klein, rca, xing
 from gogi.learn.seeds import Allocation, Constraints, Seeding, SeedPool, Selection
 from gogi.metrics.purity import agreement
@@ -198,16 +198,15 @@ def _classify(
         described[scope] = describe(model.predict(X), membership)
 
     answers = {
-        "Commonest sense": [classes[together[known:] + np.bincount(labels).argmax()]]
-        * len(get_args(Classifier))
+        "Commonest sense": [classes[together[known:] + np.bincount(labels).argmax()]] * len(get_args(Learner))
     }
     for name, plain in features.items():
         for suffix, scope, added in _ADDITIONS + (_FURTHER if name == "OURS" else []):
             both = plain.take(order).plus(described[scope], added)
             training, test = both.take(slice(known)), both.take(slice(known, None))
             answers[name + suffix] = [
-                classes[Linear.fit(classifier, *training, labels).scores(*test).argmax(1)]
-                for classifier in get_args(Classifier)
+                classes[Linear.fit(learner, *training, labels).scores(*test).argmax(1)]
+                for learner in get_args(Learner)
             ]
     return answers
 

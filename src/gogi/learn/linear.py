@@ -6,7 +6,8 @@ import numpy as np
 
 from gogi.learn.arrays import Floats, Integers
 
-Classifier = Literal["svm", "naive-bayes", "maxent"]
+Learner = Literal["svm", "naive-bayes", "maxent"]
+Classifier = Learner
 
 _BINS = 4
 
@@ -25,7 +26,7 @@ class Linear(NamedTuple):
     intercept: Floats
 
     @classmethod
-    def fit(cls, classifier: Classifier, binary: Floats, continuous: Floats, labels: Integers) -> Self:
+    def fit(cls, learner: Learner, binary: Floats, continuous: Floats, labels: Integers) -> Self:
         """Learn a row of weights for each label from 0 up, all of which must occur."""
         from scipy import sparse
         from sklearn.naive_bayes import MultinomialNB
@@ -34,13 +35,13 @@ class Linear(NamedTuple):
         from gogi.learn.maxent import MaxEnt
 
         span = np.where((span := np.ptp(continuous, axis=0)) > 1e-6, span, np.inf)
-        bins = np.arange(_BINS if classifier == "naive-bayes" else 0)
+        bins = np.arange(_BINS if learner == "naive-bayes" else 0)
         model = cls(continuous.min(0), span, bins, np.zeros(0), np.zeros(0))
         X = model._columns(binary, continuous)
-        if classifier == "naive-bayes":
+        if learner == "naive-bayes":
             bayes = MultinomialNB(alpha=0.3).fit(X, labels)
             coef, intercept = bayes.feature_log_prob_, bayes.class_log_prior_
-        elif classifier == "svm" and labels.any():
+        elif learner == "svm" and labels.any():
             svm = LinearSVC(C=0.3, dual=True, tol=0.01, random_state=0).fit(sparse.csr_matrix(X), labels)
             coef, intercept = svm.coef_, svm.intercept_
             if len(coef) == 1:

@@ -15,7 +15,7 @@ from gogi.formats.thesaurus import read_thesaurus
 from gogi.learn.agglomeration import SeededClustering
 from gogi.learn.arrays import Floats, Integers
 from gogi.learn.cluster_tuning import tune
-from gogi.learn.linear import Classifier, Linear
+from gogi.learn.linear import Learner, Linear
 from gogi.learn.seeds import Seeding, SeedPool
 from gogi.model.classifiers import Classifiers
 from gogi.model.clustered import STATISTICS, Clustered, WordClusters
@@ -35,7 +35,7 @@ def fit_clustered(
     *,
     thesaurus: StrPath | None = None,
     parser: str | None = None,
-    classifier: Classifier = "maxent",
+    classifier: Learner = "maxent",
     seed: int = 0,
 ) -> Clustered:
     """Return the scorer of ``--method cluster``. A word without labels gets its first sense."""
@@ -53,7 +53,7 @@ def fit_clustered(
     return Clustered(Classifiers(dictionary, base, encoder), words, analyser, codes, parser)
 
 
-def _fit(material: Material, usages: Sequence[Usage], classifier: Classifier, seed: int) -> WordClusters:
+def _fit(material: Material, usages: Sequence[Usage], classifier: Learner, seed: int) -> WordClusters:
     rows, senses = material.answers.nonzero()
     usages = [usages[row] for row in (*rows, *np.flatnonzero(~material.answers.any(1)))]
     classes, labels = np.unique(senses, return_inverse=True)
