@@ -75,6 +75,13 @@ def test_the_sample_follows_the_seed_and_not_the_order_of_the_corpus():
     assert drawn(passages, 0) == drawn(passages[::-1], 0) != drawn(passages, 1)
 
 
+def test_the_sample_is_the_same_for_any_number_of_workers():
+    padding = Passage("Nothing here. " * 18_000, genre="a")  # fills a shard
+    passages = [each for part in numbered("a", 8000) + numbered("b", 900) for each in (part, padding)]
+    one, two = (sample_uses([BANK], passages, "en", per_word=20, workers=Workers(jobs)) for jobs in (1, 2))
+    assert one == two
+
+
 def test_too_many_genres_are_taken_as_one(caplog):
     passages = itertools.chain.from_iterable(numbered(f"file{number}x", 3) for number in range(40))
     sample = sample_uses([BANK], passages, "en", per_word=50)

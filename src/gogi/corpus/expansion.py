@@ -6,7 +6,7 @@ lowest lots. That is a seeded shuffle which needs no memory, and gives the same 
 corpus is shared out. A place whose lot is already too high is never analysed.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -70,7 +70,7 @@ def harvest(
     shards = ((batch, bars) for batch in batches(passages, 250_000))
     for found in (workers or Workers()).map(setup, shards if caps else (), worth=16):
         for bucket, draws in found.items():
-            kept[bucket] = _lowest(kept[bucket] + draws, caps[bucket])
+            kept[bucket] = in_order(kept[bucket] + draws)[: caps[bucket]]
             if len(kept[bucket]) == caps[bucket]:
                 bars[bucket] = kept[bucket][-1][0]
     samples = [[instance for _, instance in draws] for draws in kept]
@@ -79,8 +79,11 @@ def harvest(
     )
 
 
-def _lowest(draws: list[Draw], cap: int) -> list[Draw]:
-    unique: dict[tuple[str, int], Draw] = {}
+def in_order(
+    draws: list[Draw], same: Callable[[Instance], Hashable] = lambda use: (use.text, use.start)
+) -> list[Draw]:
+    """Sort draws by their lots, keeping only the first of those that are the `same`."""
+    unique: dict[Hashable, Draw] = {}
     for draw in sorted(draws, key=lambda draw: (draw[0], draw[1].text, draw[1].start)):
-        unique.setdefault((draw[1].text, draw[1].start), draw)
-    return list(unique.values())[:cap]
+        unique.setdefault(same(draw[1]), draw)
+    return list(unique.values())

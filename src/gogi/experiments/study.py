@@ -25,6 +25,7 @@ from gogi.formats.jsonl import json_line
 from gogi.formats.table import write_table
 from gogi.instance import Instance
 from gogi.metrics.significance import paired_p_value
+from gogi.model.inventory import entries_named
 from gogi.text import infer_language, load_analyser
 from gogi.text.analyser import Target
 from gogi.text.targets import targets_of
@@ -83,7 +84,7 @@ class Study:
         """Group instances by word, each cut to its sentence. `layer` cuts Iwanami's sense ids."""
         parts = list(training), list(test)
         if words:
-            chosen = {entry.word for word in words for entry in dictionary.named(word)}.union(words)
+            chosen = {*entries_named(words, dictionary), *words}
             parts = [i for i in parts[0] if i.word in chosen], [i for i in parts[1] if i.word in chosen]
         language = language or infer_language(instance.text for instance in parts[0][:200])
 
@@ -107,7 +108,8 @@ class Study:
         if not kept:
             raise InputError("no word has both training and test instances; give two parts of one sample")
         if len(kept) < len(grouped):
-            logger.warning("Left out %d words that lack training or test instances", len(grouped) - len(kept))
+            lacking = ", ".join(word for word, both in grouped.items() if not all(both))
+            logger.warning("Left out for lack of training or test instances: %s", lacking)
         return cls(kept, language, folder, seed, Workers(jobs))
 
     def remember(self, inputs: object, compute: Callable[[], Any]) -> Any:
@@ -140,7 +142,7 @@ class Study:
         lines = [
             f"# {title}",
             "",
-            f"{len(self.words)} words; gogi {__version__}; {analyser}; seed {self.seed}.",
+            f"Words: {len(self.words)}; gogi {__version__}; {analyser}; seed {self.seed}.",
         ]
         for table in tables:
             write_table(self.folder / f"{table.name}.csv", table.columns, table.rows)

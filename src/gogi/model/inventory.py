@@ -60,7 +60,7 @@ def _settle(
     labels = [label for label in labels if label.senses]
     if dictionary is None:
         dictionary, labels = _from_labels(labels, analyser)
-    chosen = {entry.word for word in words for entry in _entries(word, dictionary)}
+    chosen = set(entries_named(words, dictionary))
     labels = _named(labels, dictionary, analyser, chosen)
     labels = list({(label.word, label.text, label.start): label for label in labels}.values())
     used: dict[str, set[str]] = defaultdict(set)
@@ -76,12 +76,13 @@ def _settle(
     return MemoryDictionary((_with_unlisted(e, used[e.word]) for e in entries), dictionary.name), labels
 
 
-def _entries(word: str, dictionary: Dictionary) -> Sequence[Entry]:
-    if entries := dictionary.named(word):
-        return entries
-    raise InputError(
-        f"{dictionary.name} has no word {word!r}; check its spelling, or leave it out of --words"
-    )
+def entries_named(words: Sequence[str], dictionary: Dictionary) -> dict[str, Entry]:
+    """Return, by name, the entries with these names or spellings."""
+    if missing := [word for word in words if not dictionary.named(word)]:
+        raise InputError(
+            f"{dictionary.name} has no word {missing[0]!r}; check its spelling, or leave it out of --words"
+        )
+    return {entry.word: entry for word in words for entry in dictionary.named(word)}
 
 
 def _named(

@@ -10,18 +10,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from gogi.corpus.expansion import in_order
 from gogi.corpus.scanner import LOTS, Draw, Scanner
 from gogi.corpus.shards import Workers, batches
 from gogi.dictionary import Entry
 from gogi.errors import InputError
 from gogi.instance import Instance, Passage
+from gogi.model.inventory import entries_named
 from gogi.model.tagger import Tagger
 
 logger = logging.getLogger(__name__)
 
 MOST_GENRES = 30
 """A corpus with more, such as one folder of many files, is taken as a whole."""
-
 
 Genre = str | None
 _Shard = list[tuple[list[Passage], list[int]]]
@@ -57,10 +58,7 @@ def chosen_entries(tagger: Tagger, words: Sequence[str]) -> list[Entry]:
     """Return the entries with these names or spellings, or else all those of a trained model."""
     if not words and not tagger.manifest.trained:
         raise InputError("a ready model knows every word; choose some with --words")
-    if missing := [word for word in words if not tagger.dictionary.named(word)]:
-        raise InputError(f"{tagger.dictionary.name} has no word {missing[0]!r}; check its spelling")
-    named = {entry.word: entry for word in words for entry in tagger.dictionary.named(word)}
-    return list((named or tagger.dictionary).values())
+    return list((entries_named(words, tagger.dictionary) or tagger.dictionary).values())
 
 
 def sample_uses(
@@ -134,13 +132,10 @@ class _Reservoir:
     def add(self, draws: list[Draw]) -> None:
         if not draws:
             return
-        ordered = sorted(self._draws + draws, key=lambda d: (d[0], d[1].text, d[1].start, d[1].id))
-        unique: dict[tuple[str, int, Genre], Draw] = {}
-        for lot, line in ordered:
-            unique.setdefault((line.text, line.start, line.genre), (lot, line))
+        ordered = in_order(self._draws + draws, lambda line: (line.text, line.start, line.genre))
         self._draws = []
         counts: Counter[Genre] = Counter()
-        for rank, (lot, line) in enumerate(unique.values()):
+        for rank, (lot, line) in enumerate(ordered):
             if rank == self._size:
                 self.overall = min(lot, self.overall)
             if counts[line.genre] == self._per_genre:
