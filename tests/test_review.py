@@ -155,16 +155,24 @@ def test_a_review_goes_on_where_it_stopped_and_train_takes_its_files(tagger, cor
     assert decisions.folder_for(folder / "model") == folder
 
 
-def test_a_word_added_to_the_reviews_table_is_learned(tagger, corpus, tmp_path, caplog):
-    folder = decisions.folder_for(tmp_path / "model")
+def test_a_word_added_to_the_reviews_table_is_learned(tagger, corpus, folder):
     with reviewing(tagger, [corpus], folder), (folder / "senses.csv").open("a", encoding="utf-8") as file:
         file.write("panel,,,noun,board,a flat piece,a wooden [panel]\n")
     with reviewing(tagger, [corpus], folder) as review:
         assert [record.sense for record in review.tagger.tag("Paint the panel.")] == ["board"]
         assert len(review.lesson("panel").offer(100)) == 15
-    decisions.mention_review(folder / "model")
-    assert not caplog.text
-    decisions.mention_review(tmp_path / "model")
+
+
+def test_a_model_that_lacks_decisions_of_its_review_says_so(tagger, corpus, tmp_path, caplog):
+    with reviewing(tagger, [corpus], decisions.folder_for(tmp_path / "model")) as review:
+        review.label("bank", review.lesson("bank").offer(), "U")
+        saved = review.save()
+        decisions.mention_review(saved, gogi.load(saved))
+        assert not caplog.text
+        review.label("bank", review.lesson("bank").offer(), "U")
+    decisions.mention_review(saved, gogi.load(saved))
+    assert "lacks the latest labels" in caplog.text
+    decisions.mention_review(tmp_path / "model", tagger)
     assert "as it was trained" in caplog.text
 
 

@@ -57,11 +57,11 @@ def cluster(
     seed: options.Seed = 0,
     encoding: options.Encoding = None,
     device: options.Device = "auto",
+    jobs: options.Jobs = None,
 ) -> None:
     """Group each word's instances by sense, around labels or with none."""
     from gogi.features.encoder import Hardware
     from gogi.formats.atomic import protect_inputs
-    from gogi.formats.cells import mark
     from gogi.formats.instances import read_instances
     from gogi.formats.thesaurus import read_thesaurus
     from gogi.learn.seeds import Seeding
@@ -83,32 +83,28 @@ def cluster(
         parser=parser,
         language=language,
         seed=seed,
-        hardware=Hardware(device),
+        hardware=Hardware(device, jobs),
     )
     if output or not sys.stdout.isatty():
         _write(uses, clusters, output)
         notify(f"Put {len(uses):,} instances in {len(clusters):,} clusters")
-        return
-    rows = []
-    for each in clusters:
-        line, sense = (
-            uses[each.members[0]],
-            each.sense if each.seeded else each.sense and f"near {each.sense}",
-        )
-        rows.append(
-            (
-                each.name,
-                len(each.members),
-                sense,
-                ", ".join(each.cues[:3]),
-                mark(line.text, line.start, line.end),
-            )
-        )
-    print_table(("cluster", "size", "sense", "cue words", "typical line"), rows, wrap="typical line")
+    else:
+        _print(uses, clusters)
 
 
 def _given(**values: object) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
+
+
+def _print(instances: Sequence["Instance"], clusters: Sequence["Cluster"]) -> None:
+    from gogi.workbench.uses import excerpt
+
+    rows = []
+    for each in clusters:
+        sense = f"near {each.sense}" if each.sense and not each.seeded else each.sense
+        line = excerpt(instances[each.members[0]])
+        rows.append((each.name, len(each.members), sense, ", ".join(each.cues[:3]), line))
+    print_table(("cluster", "size", "sense", "cue words", "typical line"), rows, wrap="typical line")
 
 
 def _write(instances: Sequence["Instance"], clusters: Sequence["Cluster"], output: Path | None) -> None:

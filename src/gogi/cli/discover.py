@@ -27,14 +27,17 @@ def discover(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Propose the senses that a corpus has and the model lacks."""
-    import gogi
     from gogi.corpus.shards import Workers
-    from gogi.formats.cells import mark
     from gogi.formats.corpus import read_corpus
+    from gogi.model.loading import load, locate
     from gogi.workbench import discovery
+    from gogi.workbench.decisions import mention_review
+    from gogi.workbench.uses import excerpt
 
+    tagger = load(model, dictionary=dictionary, encoding=encoding, device=device, threads=jobs)
+    mention_review(locate(model), tagger)
     found = discovery.discover(
-        gogi.load(model, dictionary=dictionary, encoding=encoding, device=device),
+        tagger,
         read_corpus(paths, encoding=encoding),
         words=options.split_words(words),
         per_word=per_word,
@@ -51,7 +54,7 @@ def discover(
             print(plain(f"  cue words: {', '.join(proposal.cues) or 'none'}"))
             print(plain(f"  nearest sense: {proposal.nearest}" + (f" ({definition})" if definition else "")))
             for line in proposal.members[:3]:
-                print("   ", plain(mark(line.text, line.start, line.end)))
+                print("   ", plain(excerpt(line)))
             print()
     if explained := [each.word for each in found if each.uses and not each.proposals]:
         print(plain(f"No sense seems to be missing for {', '.join(explained)}."))

@@ -52,9 +52,10 @@ def report(
         files += [output] if output.suffix.lower() in _PAGES else table_files(output)
     for file in files:
         protect_inputs(file, [locate(model), dictionary, *paths])
-    mention_review(locate(model))
+    tagger = load(model, dictionary=dictionary, encoding=encoding, device=device, threads=jobs)
+    mention_review(locate(model), tagger)
     made = make_report(
-        load(model, dictionary=dictionary, encoding=encoding, device=device, threads=jobs),
+        tagger,
         read_corpus(paths, encoding=encoding),
         words=options.split_words(words),
         per_word=per_word,

@@ -39,8 +39,8 @@ def review(
     if output.exists():
         raise InputError("this exists, and may hold your labels; name a new file", str(output))
     protect_inputs(output, [locate(model), *paths])
-    mention_review(locate(model))
     tagger = load(model, device=device, threads=jobs)
+    mention_review(locate(model), tagger)
     check_reviewable(tagger, paths)
     dictionary = MemoryDictionary(chosen_entries(tagger, options.split_words(words)))
     labels = [label for label in tagger.labels if label.word in dictionary]

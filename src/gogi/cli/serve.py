@@ -50,6 +50,7 @@ def serve(
     from gogi.model.loading import load, locate
     from gogi.text import infer_language
     from gogi.web.app import LOOPBACK, make_app
+    from gogi.workbench.decisions import folder_for, mention_review
 
     if corpus and host not in LOOPBACK:
         raise InputError("anyone on the network could change your labels; review without --host")
@@ -69,7 +70,6 @@ def serve(
         if model:
             choose("").tag("Warming up.")
         if model and corpus:
-            from gogi.workbench.decisions import folder_for
             from gogi.workbench.review import reviewing
 
             folder = output or folder_for(Path(model))
@@ -79,6 +79,8 @@ def serve(
             )
             review = stack.enter_context(work)
             notify(f"Every decision is saved at once in {folder}")
+        elif model:
+            mention_review(locate(model), opened(model))
         app = make_app(
             choose,
             name=model or "en, ja",

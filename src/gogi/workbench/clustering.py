@@ -12,10 +12,11 @@ import numpy as np
 from gogi import progress
 from gogi.dictionary import fold
 from gogi.errors import InputError
-from gogi.features.encoder import Hardware
+from gogi.features.encoder import Encoder, Hardware
 from gogi.features.feature_sets import Usage, usages_of
 from gogi.features.topics import Topics
 from gogi.features.views import hashed
+from gogi.features.window import window_features
 from gogi.formats.files import StrPath
 from gogi.instance import Instance
 from gogi.learn.agglomeration import Centroid, SeededClustering
@@ -26,13 +27,15 @@ from gogi.learn.induction import induce
 from gogi.learn.maxent import MaxEnt
 from gogi.learn.novelty import Novelty, Views, join
 from gogi.learn.seeds import Seeding, SeedPool
+from gogi.model import classifiers
 from gogi.model.cluster_training import EXTRA_SEEDS
 from gogi.model.inventory import read_inputs
+from gogi.model.material import vectors_of
 from gogi.model.training import choose_encoder
 from gogi.text import load_analyser
 from gogi.text.analyser import Target
 from gogi.text.targets import targets_of
-from gogi.workbench.uses import Cues, by_typicality, views_of
+from gogi.workbench.uses import Cues, by_typicality
 
 logger = logging.getLogger(__name__)
 
@@ -126,7 +129,7 @@ def cluster(
                 uses = rng.permutation(uses).tolist()
             if len(seeds) > _MOST_LABELS:
                 seeds = rng.choice(seeds, _MOST_LABELS, replace=False).tolist()
-            see: Callable[[Sequence[Target]], Views] = partial(views_of, encoder=model)
+            see: Callable[[Sequence[Target]], Views] = partial(_encoded, encoder=model)
             if not model:
                 describe = partial(usages_of, analyser=analyser, thesaurus=thesaurus or {}, parser=parser)
                 see = _PapersFeatures(describe, seed)
@@ -199,6 +202,11 @@ def _cluster(
         )
         for rank, (number, group) in enumerate(zip(numbers, groups, strict=True))
     ]
+
+
+def _encoded(targets: Sequence[Target], encoder: Encoder | None) -> Views:
+    vectors = vectors_of([target.mention for target in targets], encoder)
+    return classifiers.views([window_features(target) for target in targets], vectors)
 
 
 class _PapersFeatures:

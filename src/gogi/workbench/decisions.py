@@ -15,13 +15,19 @@ from gogi.formats.sense_table import sense_rows, write_sense_table
 from gogi.instance import Instance
 from gogi.model.inventory import read_inputs
 from gogi.model.tagger import Tagger
-from gogi.workbench.lesson import place
 
 logger = logging.getLogger(__name__)
 
 SENSES, LABELS, SKIPPED, MODEL = "senses.csv", "labels.jsonl", "skipped.jsonl", "model"
 LOCK = ".gogi-review"
 """Holds the lock, and marks the folder as a review's, so that no other folder's files are overwritten."""
+
+Place = tuple[str | None, str, int]
+
+
+def place(line: Instance) -> Place:
+    """Return what makes two lines the same use of a word."""
+    return line.word, line.text, line.start
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,13 +99,17 @@ def folder_for(model: Path) -> Path:
     return model.with_name(f"{model.name}-review")
 
 
-def mention_review(model: Path) -> None:
-    """Warn that a model lacks the decisions of its review, which are easy to leave behind."""
+def mention_review(model: Path, tagger: Tagger) -> None:
+    """Warn that a model lacks decisions of its review, which are easy to leave behind."""
     folder = folder_for(model)
-    if (folder / LOCK).exists() and folder != model.parent:
+    if not ((folder / LOCK).exists() and (folder / LABELS).exists()):
+        return
+    if model.resolve() != (folder / MODEL).resolve():
         logger.warning(
             "Using %s as it was trained; its review's tagger is %s, once saved", model, folder / MODEL
         )
+    elif set(read_instances(folder / LABELS)) != set(tagger.labels):
+        logger.warning("%s lacks the latest labels of its review; open the review and save the tagger", model)
 
 
 def claim(folder: Path) -> Path:

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,18 +11,21 @@ from gogi import progress
 from gogi.corpus.examples import example_instances
 from gogi.corpus.expansion import harvest
 from gogi.corpus.shards import Workers
-from gogi.dictionary import Entry
+from gogi.dictionary import Entry, MemoryDictionary
+from gogi.features.window import window_features
 from gogi.formats.jsonl import instance_to_json
 from gogi.instance import Instance, Passage
 from gogi.learn.arrays import Floats, Mask
 from gogi.learn.discovery import second_opinion, unexplained
 from gogi.learn.novelty import Views, join
+from gogi.model.classifiers import Classifiers, views
+from gogi.model.material import vectors_of
 from gogi.model.tagger import Tagger
 from gogi.record import Candidate
 from gogi.text.analyser import Target
 from gogi.text.targets import targets_of
 from gogi.workbench.sampling import chosen_entries
-from gogi.workbench.uses import Cues, by_typicality, views_of
+from gogi.workbench.uses import Cues, by_typicality
 
 _MOST_PROPOSALS = 5
 _MOST_LABELS = 2000
@@ -69,6 +72,15 @@ class Discovery:
         return {"word": self.word, "uses": self.uses, "proposals": [p.to_dict() for p in self.proposals]}
 
 
+class Examination(NamedTuple):
+    """What a model makes of a word's uses. `rows` has each one's direction from the word's centre."""
+
+    targets: list[Target]
+    rows: Floats
+    best: list[Candidate]
+    proposals: tuple[Proposal, ...]
+
+
 def discover(
     tagger: Tagger,
     passages: Iterable[Passage],
@@ -96,36 +108,31 @@ def discover(
     discoveries = []
     with progress.task("Clustering", len(entries)) as advance, progress.watch(None):
         for word, uses in found.unlabelled.items():
-            discoveries.append(
-                Discovery(word, len(uses), _examine(tagger, entries[word], uses) if uses else ())
-            )
+            proposals = examine(tagger, entries[word], uses).proposals if uses else ()
+            discoveries.append(Discovery(word, len(uses), proposals))
             advance(1)
     return sorted(discoveries, key=lambda each: -max((p.evidence for p in each.proposals), default=0))
 
 
-def known_instances(tagger: Tagger, entry: Entry) -> tuple[list[Instance], Mask]:
-    """Return a word's labels and examples, and which of them are labels."""
+def examine(tagger: Tagger, entry: Entry, uses: Sequence[Instance]) -> Examination:
+    """Tag one or more uses of a word, and set them against its labels and examples."""
     labels = [label for label in tagger.labels if label.word == entry.word]
     labels = labels[:: len(labels) // _MOST_LABELS + 1]
-    known = [*labels, *example_instances(entry, tagger.analyser)]
-    return known, np.arange(len(known)) < len(labels)
-
-
-def _examine(tagger: Tagger, entry: Entry, uses: Sequence[Instance]) -> tuple[Proposal, ...]:
-    known, labelled = known_instances(tagger, entry)
-    targets = targets_of([*uses, *known], tagger.analyser, tagger.dictionary)
-    records = tagger.tag_instances(uses, top=1)
-    views = views_of(targets, tagger.encoder)
-    senses = [each.senses[0] for each in known]
-    novelty = second_opinion(np.array([record.novelty for record in records]), views, senses, labelled)
-    best = [record.candidates[0] for record in records]
-    return propose(uses, targets, views, labelled=labelled, novelty=novelty, best=best)
+    known, size = [*labels, *example_instances(entry, tagger.analyser)], len(uses)
+    labelled = np.arange(len(known)) < len(labels)
+    targets = _as_in_running_text(uses, entry, tagger) + targets_of(known, tagger.analyser, tagger.dictionary)
+    vectors = vectors_of([target.mention for target in targets], tagger.encoder)
+    seen = views([window_features(target) for target in targets], vectors)
+    best, novelty = _tag(tagger, targets[:size], vectors[:size])
+    novelty = second_opinion(novelty, seen, [each.senses[0] for each in known], labelled)
+    proposals = propose(uses, targets, seen, labelled=labelled, novelty=novelty, best=best)
+    return Examination(targets[:size], join(seen, join(seen).mean(0))[:size], best, proposals)
 
 
 def propose(
     uses: Sequence[Instance],
     targets: Sequence[Target],
-    views: Views,
+    seen: Views,
     *,
     labelled: Mask,
     novelty: Floats,
@@ -133,10 +140,10 @@ def propose(
 ) -> tuple[Proposal, ...]:
     """Return the proposals among one word's uses, given the `novelty` and the `best` sense of each.
 
-    `targets` and `views` hold the uses and then the known instances, of which `labelled` marks the labels.
+    `targets` and `seen` hold the uses and then the known instances, of which `labelled` marks the labels.
     """
-    rows, cues, proposals = join(views), Cues(targets), []
-    for finding in unexplained(views, novelty, labelled)[:_MOST_PROPOSALS]:
+    rows, cues, proposals = join(seen), Cues(targets), []
+    for finding in unexplained(seen, novelty, labelled)[:_MOST_PROPOSALS]:
         members = by_typicality(finding.members, rows)
         senses = Counter((best[member].sense, best[member].definition) for member in members)
         [((nearest, definition), _)] = senses.most_common(1)
@@ -152,3 +159,22 @@ def propose(
             )
         )
     return tuple(proposals)
+
+
+def _as_in_running_text(uses: Sequence[Instance], entry: Entry, tagger: Tagger) -> list[Target]:
+    """Return targets whose candidates are only the senses that their part of speech allows."""
+    targets = targets_of(
+        [replace(use, word=None) for use in uses], tagger.analyser, MemoryDictionary([entry])
+    )
+    return [target if target.senses else replace(target, senses=entry.senses) for target in targets]
+
+
+def _tag(tagger: Tagger, targets: Sequence[Target], vectors: Floats) -> tuple[list[Candidate], Floats]:
+    """Return each target's best sense and its novelty, without encoding it again where that can be spared."""
+    scorer, best, novelty = tagger.scorer, [], []
+    scored = scorer.score(targets, vectors) if isinstance(scorer, Classifiers) else scorer.score(targets)
+    for target, scores in zip(targets, filter(None, scored), strict=True):
+        sense = target.senses[int(np.argmax(scores.probabilities))]
+        best.append(Candidate(sense.id, max(scores.probabilities), sense.definition))
+        novelty.append(scores.novelty)
+    return best, np.array(novelty)

@@ -21,6 +21,7 @@ from gogi.model.material import Material, Source, answers_of, definitions_of, ga
 from gogi.model.tagger import Tagger
 from gogi.model.training import collect
 from gogi.record import Candidate
+from gogi.workbench.decisions import Place, place
 from gogi.workbench.discovery import Proposal, propose
 from gogi.workbench.sampling import sample_uses
 from gogi.workbench.usefulness import most_useful
@@ -30,13 +31,7 @@ POOL = 300
 
 _READABLE = 80  # tokens
 
-Place = tuple[str | None, str, int]
 Rows = list[tuple[Source, Instance]]
-
-
-def place(line: Instance) -> Place:
-    """Return what makes two lines the same use of a word."""
-    return line.word, line.text, line.start
 
 
 def check_reviewable(tagger: Tagger, corpus: Sequence[StrPath]) -> None:

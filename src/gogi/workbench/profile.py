@@ -1,7 +1,7 @@
 """What a corpus shows of each word: the evidence that a report sets out."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -10,20 +10,12 @@ from threadpoolctl import threadpool_limits
 
 from gogi import progress
 from gogi.corpus.shards import Workers
-from gogi.dictionary import Entry, MemoryDictionary
-from gogi.features.window import window_features
+from gogi.dictionary import Entry
 from gogi.instance import Instance, Passage
 from gogi.learn.arrays import Floats
-from gogi.learn.discovery import second_opinion
-from gogi.learn.novelty import join
-from gogi.model.classifiers import Classifiers, views
-from gogi.model.material import vectors_of
 from gogi.model.tagger import SURE, Tagger
-from gogi.record import Candidate
-from gogi.text.analyser import Target
-from gogi.text.targets import targets_of
 from gogi.workbench.collocates import Collocate, collocates
-from gogi.workbench.discovery import Proposal, known_instances, propose
+from gogi.workbench.discovery import Proposal, examine
 from gogi.workbench.frequencies import Frequencies, frequencies
 from gogi.workbench.good_examples import good_examples, suitability
 from gogi.workbench.sampling import Sample, chosen_entries, sample_uses
@@ -88,19 +80,9 @@ def _profile(tagger: Tagger, entry: Entry, sample: Sample) -> Profile:
     labels = {
         (label.text, label.start): label.senses[0] for label in tagger.labels if label.word == entry.word
     }
-    if not (size := len(uses.lines)):
+    if not uses.lines:
         return Profile(entry, len(labels), frequencies(uses, [], senses, sample.sizes))
-    known, labelled = known_instances(tagger, entry)
-    targets = [
-        *_as_in_running_text(uses.lines, entry, tagger),
-        *targets_of(known, tagger.analyser, tagger.dictionary),
-    ]
-    vectors = vectors_of([target.mention for target in targets], tagger.encoder)
-    seen = views([window_features(target) for target in targets], vectors)
-    best, novelty = _tag(tagger, targets[:size], vectors[:size])
-    novelty = second_opinion(novelty, seen, [each.senses[0] for each in known], labelled)
-    rows = join(seen, join(seen).mean(0))[:size]
-
+    targets, rows, best, proposals = examine(tagger, entry, uses.lines)
     lines = []
     for instance, guess, (x, y) in zip(uses.lines, best, _map(rows, sample.seed).tolist(), strict=True):
         label = labels.get((instance.text, instance.start))
@@ -109,35 +91,16 @@ def _profile(tagger: Tagger, entry: Entry, sample: Sample) -> Profile:
         )
     answers = [line.sense for line in lines]
     members = {sense: np.flatnonzero(np.array(answers) == sense) for sense in senses if sense in answers}
-    merits = suitability(targets[:size]) * [line.probability * (line.probability >= SURE) for line in lines]
+    merits = suitability(targets) * [line.probability * (line.probability >= SURE) for line in lines]
     return Profile(
         entry=entry,
         labels=len(labels),
         frequencies=frequencies(uses, answers, senses, sample.sizes),
         lines=lines,
-        collocates=collocates(targets[:size], members),
+        collocates=collocates(targets, members),
         examples={sense: good_examples(own, merits, rows) for sense, own in members.items()},
-        proposals=propose(uses.lines, targets, seen, labelled=labelled, novelty=novelty, best=best),
+        proposals=proposals,
     )
-
-
-def _as_in_running_text(lines: Sequence[Instance], entry: Entry, tagger: Tagger) -> list[Target]:
-    """Return targets whose candidates are only the senses that their part of speech allows."""
-    targets = targets_of(
-        [replace(line, word=None) for line in lines], tagger.analyser, MemoryDictionary([entry])
-    )
-    return [target if target.senses else replace(target, senses=entry.senses) for target in targets]
-
-
-def _tag(tagger: Tagger, targets: Sequence[Target], vectors: Floats) -> tuple[list[Candidate], Floats]:
-    """Return each target's best sense and its novelty, without encoding it again where that can be spared."""
-    scorer, best, novelty = tagger.scorer, [], []
-    scored = scorer.score(targets, vectors) if isinstance(scorer, Classifiers) else scorer.score(targets)
-    for target, scores in zip(targets, filter(None, scored), strict=True):
-        sense = target.senses[int(np.argmax(scores.probabilities))]
-        best.append(Candidate(sense.id, max(scores.probabilities), sense.definition))
-        novelty.append(scores.novelty)
-    return best, np.array(novelty)
 
 
 def _map(rows: Floats, seed: int) -> Floats:

@@ -1,4 +1,4 @@
-"""What clustering and discovery both do with a word's uses: see them as vectors, and sum a group up."""
+"""What sums up a group of a word's uses: its typical lines and its cue words."""
 
 import math
 from collections import Counter
@@ -7,11 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gogi.features.encoder import Encoder
-from gogi.features.window import window_features
+from gogi.formats.cells import mark
+from gogi.instance import Instance
 from gogi.learn.arrays import Floats, Integers
-from gogi.model.classifiers import views
-from gogi.model.material import vectors_of
 from gogi.text.analyser import Target
 
 _TELLING = 0.75
@@ -25,9 +23,15 @@ class Cue(NamedTuple):
     score: float
 
 
-def views_of(targets: Sequence[Target], encoder: Encoder | None) -> list[Floats]:
-    vectors = vectors_of([target.mention for target in targets], encoder)
-    return views([window_features(target) for target in targets], vectors)
+def excerpt(line: Instance, reach: int = 60) -> str:
+    """Return a use in brackets, with up to `reach` characters on each side.
+
+    >>> excerpt(Instance(text="We sat on the bank.", start=14, end=18), 4)
+    '…the [bank].'
+    """
+    left, right = max(line.start - reach, 0), line.end + reach
+    marked = mark(line.text[left:right], line.start - left, line.end - left)
+    return "…" * (left > 0) + marked + "…" * (right < len(line.text))
 
 
 def by_typicality(members: Integers, rows: Floats) -> Integers:
