@@ -13,7 +13,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from gogi.dictionary import MemoryDictionary
-from gogi.errors import InputError, ResourceError
+from gogi.errors import InputError, ResourceError, require
 from gogi.resources import compiled, downloads
 from gogi.resources.cache import cached
 from gogi.resources.compiled import CompiledDictionary, open_dictionary
@@ -173,6 +173,12 @@ def test_a_local_copy_is_verified_too(publisher, table, tmp_path):
         download("other", table)
     (tmp_path / "copy.gz").write_bytes(tiny_jmdict("paw"))
     assert download("jmdict", tmp_path / "copy.gz")["1"].senses[0].definition == "paw"
+
+
+def test_a_missing_extra_names_its_packages(monkeypatch):
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    with pytest.raises(ResourceError, match=r'`pip install "fastapi>=[\d.]+" "uvicorn>=[\d.]+"`'):
+        require("uvicorn", extra="serve")
 
 
 def test_a_damaged_download_says_how_to_mend_it(cache):

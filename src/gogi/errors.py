@@ -31,7 +31,12 @@ def require(module: str, *, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
+        from importlib.metadata import requires
+
+        # The extra's own packages are named, since gogi may have come from a wheel or URL that is gone.
+        listed = (line.partition(";") for line in requires("gogi") or ())
+        packages = " ".join(f'"{package.strip()}"' for package, _, marker in listed if extra in marker)
         raise ResourceError(
-            f"this needs {module}, which is not installed; "
-            f"run `pip install '.[{extra}]'` or `uv sync --extra {extra}` in gogi's folder"
+            f"this needs {module}, from gogi's {extra} extra; "
+            f"run `pip install {packages}`, or the same with `uv pip`"
         ) from error
