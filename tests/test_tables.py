@@ -12,6 +12,7 @@ from gogi.formats.dictionaries import read_entries
 from gogi.formats.files import open_one
 from gogi.formats.instances import holds_instances, read_instances
 from gogi.formats.table import read_table, write_table
+from gogi.formats.thesaurus import read_thesaurus
 from gogi.instance import Instance
 
 CLEAN = """word,forms,reading,pos,sense,definition,examples
@@ -151,6 +152,19 @@ def test_a_merged_sense_labels_each_of_its_rows(tmp_path):
 def test_two_pairs_of_brackets_are_ambiguous(save):
     with pytest.raises(InputError, match="line 2: the text marks 2 words"):
         list(read_instances(save("text\nthe [bank] [sic]\n")))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Thesaurus\n\nLemma ;Code\n地域;1,172\n;\n",
+        '"lemma","code"\n"地域","1.1720"\n',
+        "1,1,A,体,関係,空間,範囲,1.1720,04,01,03,地域（ちいき）,地域,ちいき,きいち\r\n\x1a",
+        '1\t1\tA\t体\t関係\t空間\t範囲\t1.172\t4\t1\t3\t"地域,\t地区"\t地域\tちいき\tきいち\n',
+    ],
+)
+def test_a_thesaurus_is_a_table_like_any_other(save, text):
+    assert read_thesaurus(save(text)) == {"地域": ["11720"]}
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.xlsx"])

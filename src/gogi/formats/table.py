@@ -49,6 +49,11 @@ def read_table(file: File, required: Sequence[str]) -> Iterator[Row]:
         yield from table
 
 
+def read_headless(file: File, columns: Sequence[str]) -> Iterator[Row]:
+    """Yield the rows of a CSV or TSV file that has these columns and no header."""
+    return (_row(file.at(line), columns, cells) for line, cells in _delimited(file, ()) if _filled(cells))
+
+
 def first_row(file: File, required: Sequence[str]) -> Row | None:
     """Return the first row of a table with the `required` columns, if this is one; the file stays unread."""
     try:
@@ -95,15 +100,16 @@ def _below_header(place: str, rows: _Rows, required: Sequence[str]) -> Iterator[
             if twin := next((name for name in HEADINGS if names.count(name) > 1), None):
                 raise InputError(f"two columns are called `{twin}`; rename one", f"{place} {number}")
             # Tables joined end to end repeat their header.
-            filled = (
-                (n, cells) for n, cells in rows if cells != headings and any(str(c).strip() for c in cells)
-            )
-            return (_row(f"{place} {n}", names, cells) for n, cells in filled)
+            return (_row(f"{place} {n}", names, row) for n, row in rows if row != headings and _filled(row))
     return None
 
 
+def _filled(cells: Sequence[object]) -> bool:
+    return any(str(cell).strip() not in ("", "\x1a") for cell in cells)  # DOS ends a file with Ctrl-Z.
+
+
 def _row(origin: str, names: Sequence[str], cells: Sequence[object]) -> Row:
-    if any(str(cell).strip() for cell in cells[len(names) :]):
+    if _filled(cells[len(names) :]):
         raise InputError("this row has more cells than the header; quote those that hold a separator", origin)
     texts = {}
     for name, cell in zip(names, cells, strict=False):

@@ -1,4 +1,4 @@
-"""Bunrui Goi Hyou: NINJAL's ``bunruidb.txt``, or a TSV with the columns ``lemma`` and ``code``."""
+"""Bunrui Goi Hyou: NINJAL's ``bunruidb.txt``, or a table with the columns ``lemma`` and ``code``."""
 
 import re
 
@@ -6,34 +6,32 @@ from gogi.dictionary import fold
 from gogi.errors import InputError
 from gogi.formats.cells import split_list
 from gogi.formats.files import StrPath, open_one
+from gogi.formats.table import first_row, read_headless, read_table
 
 Thesaurus = dict[str, list[str]]
 """The five-digit category numbers of each folded spelling, such as ``11720``."""
 
-_CODE = re.compile(r"\d\.\d{4}")
-_NINJAL_FIELDS = {7: "code", 12: "lemma"}
+_CODE = re.compile(r"(\d)[.,](\d{1,4})\b")
+_COLUMNS = ("word", "code")
+_NINJAL_COLUMNS = {7: "code", 12: "word"}
+_NINJAL_WIDTH = 15
 
 
 def read_thesaurus(path: StrPath, *, encoding: str | None = None) -> Thesaurus:
-    """Read a thesaurus. A TSV's ``spellings`` count only where they are no other row's lemma."""
+    """Read a thesaurus. A table's ``spellings`` count only where they are no other row's lemma."""
     lemmas: Thesaurus = {}
     spellings: Thesaurus = {}
     with open_one(path, encoding) as file:
-        delimiter, columns = ",", _NINJAL_FIELDS
-        for number, line in enumerate(file.lines(), 1):
-            if number == 1 and "\t" in line:
-                delimiter, columns = "\t", dict(enumerate(line.strip().split("\t")))
-            elif line.strip("\x1a \r\n"):
-                row = {columns.get(i): cell for i, cell in enumerate(line.rstrip("\r\n").split(delimiter))}
-                if "lemma" not in row or not (code := _CODE.match(row.get("code", ""))):
-                    raise InputError(
-                        "this is no thesaurus row; give bunruidb.txt, or a TSV with the columns "
-                        "`lemma` and `code` (such as 1.1720)",
-                        file.at(number),
-                    )
-                for table, cell in ((lemmas, row["lemma"]), (spellings, row.get("spellings", ""))):
-                    for word in split_list(cell):
-                        table.setdefault(fold(word).strip("-"), []).append(code[0].replace(".", ""))
-    if not lemmas:
-        raise InputError("the thesaurus has no rows; check the path", str(path))
+        ninjal = [_NINJAL_COLUMNS.get(place, "") for place in range(_NINJAL_WIDTH)]
+        for row in read_table(file, _COLUMNS) if first_row(file, _COLUMNS) else read_headless(file, ninjal):
+            if not row.get("word") or not (code := _CODE.match(row.get("code"))):
+                raise InputError(
+                    "this is no thesaurus row; give bunruidb.txt, or a table with the columns "
+                    "`lemma` and `code` (such as 1.1720)",
+                    row.origin,
+                )
+            category = code[1] + code[2].ljust(4, "0")  # A spreadsheet saves 1.1720 as 1.172.
+            for table, column in ((lemmas, "word"), (spellings, "forms")):
+                for word in split_list(row.get(column)):
+                    table.setdefault(fold(word).strip("-"), []).append(category)
     return {word: list(dict.fromkeys(codes)) for word, codes in (spellings | lemmas).items()}
