@@ -14,7 +14,7 @@ import pytest
 from gogi.errors import InputError
 from gogi.formats import decoding, files, streams
 from gogi.formats.atomic import atomic_write, protect_inputs
-from gogi.formats.files import open_one, open_text, walk
+from gogi.formats.files import open_one, walk
 
 JAPANESE = "辞書を引いて調べた。\r\n母に電話をかけた。\n"
 
@@ -58,8 +58,8 @@ def test_packing_is_recognised_by_content(read, pack):
 def test_standard_input_stays_whole_after_a_look(monkeypatch, pack):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(pack(JAPANESE.encode()))))
     assert next(walk("-")).opening == JAPANESE
-    with open_text("-") as lines:
-        assert list(lines) == ["辞書を引いて調べた。\r\n", "母に電話をかけた。\n"]
+    with open_one("-") as file:
+        assert list(file.lines()) == ["辞書を引いて調べた。\r\n", "母に電話をかけた。\n"]
     if pack is bytes:
         with pytest.raises(InputError, match="only once"):
             next(walk("-"))
@@ -107,8 +107,8 @@ def test_an_unclear_encoding_is_asked_for(read, word, encoding):
 def test_utf16_lines_survive_blocks(tmp_path):
     line = "上上上\n"  # U+4E0A holds the byte of a line feed.
     (tmp_path / "a").write_bytes((line * 70_000).encode("utf-16"))
-    with open_text(tmp_path / "a") as lines:
-        assert list(lines) == [line] * 70_000
+    with open_one(tmp_path / "a") as file:
+        assert list(file.lines()) == [line] * 70_000
 
 
 def test_a_named_encoding_is_obeyed(read):
@@ -173,3 +173,14 @@ def test_an_output_never_overwrites_an_input(tmp_path):
     with pytest.raises(InputError, match="inside the input"):
         protect_inputs(tmp_path / "corpus/tags.jsonl", [tmp_path / "corpus"])
     protect_inputs(tmp_path / "corpus/tags.jsonl", [text])
+
+
+def test_nor_an_input_that_is_redirected_or_linked_from_a_folder(tmp_path, monkeypatch):
+    (tmp_path / "corpus").mkdir()
+    (text := tmp_path / "a.txt").write_text("text")
+    os.link(text, tmp_path / "corpus/alias")
+    with text.open() as stdin:
+        monkeypatch.setattr(sys, "stdin", stdin)
+        for source in ("-", tmp_path / "corpus"):
+            with pytest.raises(InputError, match="would overwrite the input"):
+                protect_inputs(text, [source])

@@ -143,6 +143,10 @@ def test_tatoeba(save):
     indices = "7\t8\t手[02]~ を 無い 為る(する)[01]{した} 手[01]\n9\t10\t消える[01]\n"
     with pytest.raises(InputError, match="sentences are missing"):
         summary(path := save(indices, "jpn_indices.csv"))
+    save("8\teng\tHands.\n", "eng_sentences.tsv")
+    save("7,jpn,手をした手。\n", "jpn_sentences.tsv")
+    with pytest.raises(InputError, match="sentences are missing"):
+        summary(path)
     save("7\tjpn\t手をした手。\n", "jpn_sentences.tsv")
     assert summary(path) == [
         ("7:0", "手", None, "手", ("手-2",)),

@@ -2,16 +2,18 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from gogi.errors import InputError
+from gogi.formats.files import StrPath, files_under
 
 
 @contextmanager
-def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
     """Open a binary file that takes the place of `path` only once the block has ended well."""
     target = Path(path)
     if target.is_dir():
@@ -42,16 +44,25 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             partial.unlink()
 
 
-def protect_inputs(output: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[str] | None]) -> None:
+def protect_inputs(output: StrPath, inputs: Iterable[StrPath | None]) -> None:
     """Refuse an output that is an input, holds one, or lies in an input folder to be read back."""
     target = Path(output).resolve()
-    for name in inputs:
-        if name is None or os.fspath(name) == "-":
-            continue
+    for name in filter(None, inputs):
         source = Path(name).resolve()
-        if source.is_relative_to(target) or (source.exists() and target.exists() and source.samefile(target)):
+        if (source.is_relative_to(target) and str(name) != "-") or _reads(name, target):
             raise InputError(
                 f"writing here would overwrite the input {name}; choose another output", str(output)
             )
         if target.is_relative_to(source):
             raise InputError(f"this is inside the input {name}; choose an output outside it", str(output))
+
+
+def _reads(name: StrPath, file: Path) -> bool:
+    """Tell whether an input leads to this very file, through a link or a redirection too."""
+    if not file.is_file():
+        return False
+    if str(name) == "-":
+        with suppress(OSError):  # It may be no real stream.
+            return os.path.samestat(os.fstat(sys.stdin.fileno()), file.stat())
+        return False
+    return Path(name).exists() and any(map(file.samefile, filter(Path.is_file, files_under(name))))

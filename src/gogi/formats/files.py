@@ -2,9 +2,7 @@
 
 import io
 import os
-import re
 import sys
-import tarfile
 import zipfile
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -14,15 +12,12 @@ from typing import IO, NoReturn
 
 from gogi.errors import InputError
 from gogi.formats import decoding
-from gogi.formats.streams import HEAD, LARGEST_WHOLE, Meter, intact, unpacked
+from gogi.formats.archives import Member, is_hidden, tarred, zipped
+from gogi.formats.streams import HEAD, LARGEST_WHOLE, Meter, intact, unpacked, unpacked_name
+from gogi.formats.streams import StrPath as StrPath
 from gogi.progress import Advance
 
-StrPath = str | os.PathLike[str]
-
 DEEPEST_ARCHIVE = 3
-
-_Member = tuple[str, str | None, IO[bytes]]
-"""A name in an archive, the folder that wraps the archive's whole content, and the member's bytes."""
 
 
 class File:
@@ -128,39 +123,19 @@ class File:
             return
         if depth == DEEPEST_ARCHIVE:
             raise InputError(f"archives are nested over {DEEPEST_ARCHIVE} deep; unpack it first", self.name)
-        for path, wrapper, stream in self._zipped() if self.head.startswith(b"PK") else self._tarred():
-            parts = tuple(part for part in re.split(r"[/\\]", path) if part not in ("", "."))
-            if parts and not any(map(_is_hidden, parts)):
-                name = "/".join((self.name, *parts))
-                below = parts[1:] if len(parts) > 1 and parts[0] == wrapper else parts
-                content = unpacked(stream, name, self.meter, member=True)
-                yield from File(content, name, self.meter, self.encoding, self.parts + below).leaves(
-                    depth + 1
-                )
+        for path, wrapped, stream in self._members():
+            name = "/".join((self.name, *path))
+            below = path[1:] if wrapped and len(path) > 1 else path
+            content = unpacked(stream, name, self.meter, member=True)
+            yield from File(content, name, self.meter, self.encoding, self.parts + below).leaves(depth + 1)
 
-    def _zipped(self) -> Iterator[_Member]:
-        names = {
-            member: member.filename for member in self.zip.infolist() if not member.filename.endswith("/")
-        }
-        # Japanese Windows zips names in CP932, which zipfile takes for CP437.
-        unmarked = {m: m.orig_filename.encode("cp437") for m in names if not m.flag_bits & 0x800}
-        encoding = decoding.name_encoding(b"\n".join(unmarked.values())) or "cp437"
-        names |= {member: name.decode(encoding, "replace") for member, name in unmarked.items()}
-        tops = {top for name in names.values() if not _is_hidden(top := name.partition("/")[0])}
-        for member in sorted(names, key=names.__getitem__):
-            with intact(f"{self.name}/{names[member]}"):
-                stream = self.zip.open(member)
-            with stream:
-                yield names[member], min(tops) if len(tops) == 1 else None, stream
-
-    def _tarred(self) -> Iterator[_Member]:
-        content = self.seekable if self.piped else self._stream
-        if self.piped:
-            content.seek(0)
-        with intact(self.name), tarfile.open(fileobj=content, mode="r|", errors="replace") as archive:
-            for member in archive:
-                if member.isfile() and (stream := archive.extractfile(member)):
-                    yield member.name, stem(self.name), stream
+    def _members(self) -> Iterator[Member]:
+        if self.head.startswith(b"PK"):
+            return zipped(self.zip, self.name)
+        content: IO[bytes] = self._stream
+        if self.piped:  # A pipe that was looked into must be whole when it is opened again.
+            (content := self.seekable).seek(0)
+        return tarred(content, self.name, stem(self.name))
 
 
 def walk(
@@ -208,13 +183,6 @@ def open_one(path: StrPath, encoding: str | None = None) -> Iterator[File]:
             raise fault
 
 
-@contextmanager
-def open_text(path: StrPath, encoding: str | None = None) -> Iterator[Iterator[str]]:
-    """Open a single file as its lines."""
-    with open_one(path, encoding) as file:
-        yield file.lines()
-
-
 def files_under(path: StrPath) -> Iterator[Path]:
     """Yield the files on disk that a path stands for: a folder's in order, without the hidden ones."""
     holder = _holder(path)
@@ -224,10 +192,8 @@ def files_under(path: StrPath) -> Iterator[Path]:
     seen = set()
     for folder, folders, names in os.walk(holder, onerror=_refuse, followlinks=True):
         seen.add(Path(folder).resolve())
-        folders[:] = sorted(f for f in folders if not _is_hidden(f) and Path(folder, f).resolve() not in seen)
-        yield from filter(
-            Path.is_file, (Path(folder, name) for name in sorted(names) if not _is_hidden(name))
-        )
+        folders[:] = sorted(f for f in folders if not is_hidden(f) and Path(folder, f).resolve() not in seen)
+        yield from filter(Path.is_file, (Path(folder, name) for name in sorted(names) if not is_hidden(name)))
 
 
 def stem(name: StrPath) -> str:
@@ -236,7 +202,7 @@ def stem(name: StrPath) -> str:
     >>> stem("raw/news.2020.txt.bz2")
     'news.2020'
     """
-    return Path(re.sub(r"\.(gz|bz2|xz)$", "", os.fspath(name))).stem
+    return unpacked_name(name).stem
 
 
 _pipes: dict[object, tuple[File, ExitStack]] = {}
@@ -280,7 +246,3 @@ def _holder(path: StrPath) -> Path:
 
 def _refuse(error: OSError) -> NoReturn:
     raise InputError(f"{error.strerror}; check the path", str(error.filename)) from None
-
-
-def _is_hidden(name: str) -> bool:
-    return name.startswith((".", "~$")) or name == "__MACOSX"

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gogi.errors import InputError
-from gogi.formats.files import File, open_text
+from gogi.formats.files import File, open_one
 from gogi.instance import Instance
 
 _TOKEN = re.compile(
@@ -43,19 +43,17 @@ def read_indexed_sentences(file: File) -> Iterator[tuple[int, str, str, list[Ind
     The sentences come from the export that lies beside the indices. They have been corrected and
     deleted since they were indexed, so a word that its sentence no longer has is left out.
     """
-    folder = next(parent for parent in Path(file.name).parents if parent.is_dir())
-    if (export := min(folder.glob("*sentences*"), default=None)) is None:
-        raise InputError("its sentences are missing; put Tatoeba's jpn_sentences.tsv beside it", file.name)
-    with open_text(export) as lines:
-        rows = (line.rstrip("\r\n").split("\t") for line in lines)
-        texts = {row[0]: row[2] for row in rows if len(row) > 2 and row[1] == "jpn"}
+    texts, found = _sentences(next(parent for parent in Path(file.name).parents if parent.is_dir())), False
     for number, line in enumerate(file.lines(), 1):
         if not (match := _LINE.match(line)) and line.strip():
             raise InputError(
                 "write a sentence's id, its translation's and the index, with tabs", file.at(number)
             )
         if match and (text := texts.get(match[1])):
+            found = True
             yield number, match[1], text, list(_words(match[2], text))
+    if not found:
+        raise InputError("its sentences are missing; put Tatoeba's jpn_sentences.tsv beside it", file.name)
 
 
 def read_indices(file: File) -> Iterator[Instance]:
@@ -76,6 +74,15 @@ def read_indices(file: File) -> Iterator[Instance]:
                     senses=(f"{word}-{sense}",),
                     origin=file.at(number),
                 )
+
+
+def _sentences(folder: Path) -> dict[str, str]:
+    """Return the Japanese sentences of the folder's export, by id."""
+    if not (exports := sorted(folder.glob("jpn_sentences*")) or sorted(folder.glob("sentences*"))):
+        return {}
+    with open_one(exports[0]) as file:
+        rows = (line.rstrip("\r\n").split("\t") for line in file.lines())
+        return {row[0]: row[2] for row in rows if len(row) > 2 and row[1] == "jpn"}
 
 
 def _words(index: str, text: str) -> Iterator[IndexedWord]:
