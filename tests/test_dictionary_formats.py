@@ -70,7 +70,7 @@ def test_jmdict_xml(tmp_path):
         <ex_sent xml:lang="eng">I looked.</ex_sent></example></sense>
         <sense><gloss xml:lang="ger">ziehen</gloss></sense></entry>
         <entry><ent_seq>200</ent_seq><r_ele><reb>おや</reb></r_ele>
-        <sense><pos>&int;</pos><gloss>oh</gloss></sense></entry></JMdict>""",
+        <sense><pos>interjection (kandoushi)</pos><gloss>oh</gloss></sense></entry></JMdict>""",
     )
     assert entries == [with_example(Example("辞書を引いた。", (3, 6))), OYA]
     assert edition(tmp_path / "a") == "JMdict 2020-01-02"
@@ -188,6 +188,8 @@ def test_a_broken_wordnet(tmp_path):
         list(read_entries(zipped(tmp_path / "a.zip", {"data.noun": ""})))
     with pytest.raises(InputError, match=r"data\.adv, line 1: this line is damaged"):
         list(read_entries(zipped(tmp_path / "a.zip", WORDNET | {"data.adv": "00000100 02 r"})))
+    with pytest.raises(InputError, match="no data file has the sense bank%2:38:00::"):
+        list(read_entries(zipped(tmp_path / "a.zip", WORDNET | {"data.verb": ""})))
 
 
 def test_wn_lmf(tmp_path):

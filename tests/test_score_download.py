@@ -45,6 +45,11 @@ def test_score_refuses_another_corpus_key(gogi):
         gogi("score answers key", answers="1 x\n", key="2 x\n")
 
 
+def test_an_empty_sense_map_does_not_pass_for_a_flat_one(gogi):
+    with pytest.raises(InputError, match="map: it gives no sense a parent"):
+        gogi("score key key --grain coarse --sense-map map", key="1 x\n", map="")
+
+
 def test_download_from_a_file(gogi, monkeypatch):
     resource = replace(downloads.catalogue()["jmdict"], url="unused", entries=1)
     monkeypatch.setattr(downloads, "catalogue", lambda: {"jmdict": resource})

@@ -2,10 +2,8 @@
 
 import re
 import sqlite3
-import tomllib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +14,7 @@ from gogi.formats.jmdict import COMMON, jmdict_sense
 
 
 def read_jamdict(path: StrPath) -> Iterator[Entry]:
-    """Yield each entry, with JMdict's codes in place of the descriptions that the database has."""
-    codes = tomllib.loads(resources.files(__package__).joinpath("jamdict_codes.toml").read_text("utf-8"))
+    """Yield each entry with its English senses."""
     with _database(path) as database:
 
         def grouped(*queries: str) -> dict[int, list[Any]]:
@@ -42,9 +39,7 @@ def read_jamdict(path: StrPath) -> Iterator[Entry]:
     for number, ids in rows.items():
         word = str(number)
         senses = tuple(
-            jmdict_sense(
-                word, n, glosses[i], [codes.get(tag, tag) for tag in tags.get(i, ())], restrictions.get(i, ())
-            )
+            jmdict_sense(word, n, glosses[i], tags.get(i, ()), restrictions.get(i, ()))
             for n, i in enumerate((i for i in ids if i in glosses), 1)
         )
         if senses:

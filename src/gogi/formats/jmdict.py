@@ -1,8 +1,10 @@
 """JMdict's XML, and the conventions that every edition of JMdict is read by."""
 
 import re
+import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from importlib import resources
 
 from gogi.dictionary import Entry, Example, Pos, Sense
 from gogi.errors import InputError
@@ -31,10 +33,9 @@ def jmdict_sense(
     examples: Iterable[Example] = (),
 ) -> Sense:
     """Return a sense as every edition names and defines it. Its first part of speech counts."""
-    pos = next(filter(None, map(pos_of_tag, tags)), None) or "other"
-    return Sense(
-        word, f"{word}#{number}", pos, "; ".join(glosses), tuple(examples), tuple(forms), tuple(tags)
-    )
+    codes = tuple(_codes().get(tag, tag) for tag in tags)
+    pos = next(filter(None, map(pos_of_tag, codes)), None) or "other"
+    return Sense(word, f"{word}#{number}", pos, "; ".join(glosses), tuple(examples), tuple(forms), codes)
 
 
 @cache
@@ -67,6 +68,11 @@ def read_jmdict(file: File) -> Iterator[Entry]:
             yield Entry(
                 word, tuple(_texts(entry, "keb")), tuple(senses), tuple(_texts(entry, "reb")), tuple(common)
             )
+
+
+@cache
+def _codes() -> dict[str, str]:
+    return tomllib.loads(resources.files(__package__).joinpath("jmdict_codes.toml").read_text("utf-8"))
 
 
 def _texts(element: Element, *tags: str) -> list[str]:

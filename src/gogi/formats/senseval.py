@@ -71,6 +71,8 @@ def read_sense_map(path: StrPath, encoding: str | None = None) -> tuple[dict[str
                 )
             for sense, count, parent in zip(fields[::2], counts, fields[2::2], strict=False):
                 parents[sense], children[parent] = parent, int(count)
+    if not parents:
+        raise InputError("it gives no sense a parent; check the path", str(path))
     return parents, children
 
 

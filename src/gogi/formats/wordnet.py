@@ -64,6 +64,7 @@ def read_synsets(path: StrPath) -> Iterator[Synset]:
     if missing := sorted({_INDEX, *_DATA} - texts.keys()):
         raise InputError(f"it lacks {', '.join(missing)}; give the whole of WordNet's dict folder", str(path))
     senses: dict[tuple[str, str], tuple[str, int, int]] = {}
+    found = set()
     for name in (_INDEX, *_DATA):
         origin, text = texts.pop(name)
         for number, line in enumerate(text.splitlines(), 1):
@@ -75,12 +76,15 @@ def read_synsets(path: StrPath) -> Iterator[Synset]:
                     lemma, _, kind = key.rpartition("%")
                     senses[lemma, f"{offset}-{_LETTERS[kind[0]]}"] = key, int(rank), int(count)
                 else:
-                    yield _synset(line, _DATA[name], senses)
+                    found.add((synset := _synset(line, _DATA[name], senses)).id)
+                    yield synset
             except (ValueError, LookupError):
                 raise InputError(
                     "this line is damaged, or from another version than index.sense; get a whole copy",
                     f"{origin}, line {number}",
                 ) from None
+    if lost := next((key for (_, owner), (key, _, _) in senses.items() if owner not in found), None):
+        raise InputError(f"no data file has the sense {lost}; get a whole copy", str(path))
 
 
 def read_wordnet(path: StrPath) -> Iterator[Entry]:
