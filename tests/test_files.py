@@ -71,6 +71,13 @@ def test_a_file_cut_short_is_named(read, pack):
         read(pack(os.urandom(3000).hex().encode())[:-300])
 
 
+def test_a_tar_is_checked_to_its_end(read):
+    packed = tarred(b"text\n" * 50_000)
+    for damaged in (gzip.decompress(tarred(b"text"))[:1024], packed[:-8] + bytes(4) + packed[-4:]):
+        with pytest.raises(InputError, match="it is damaged"):
+            read(damaged)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp"])
 def test_japanese_encodings(read, encoding):
     assert read(JAPANESE.encode(encoding)) == JAPANESE

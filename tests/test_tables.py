@@ -86,6 +86,11 @@ def test_excel_encodings(save, encoding):
     assert list(read_entries(save(CLEAN, encoding))) == ENTRIES
 
 
+def test_a_european_table_with_one_accent(save):
+    table = "Word;Sense;Definition;Examples\r\nnull;1,5;void;\r\ncafé;1;a coffee house;a [café]\r\n"
+    assert [entry.word for entry in read_entries(save(table, "cp1252"))] == ["null", "café"]
+
+
 def test_a_workbook_with_notes_a_title_and_numbers(tmp_path):
     rows = {y: line.split(",") for y, line in enumerate(CLEAN.splitlines(), 2)} | {0: ["My senses"]}
     rows[3][4], rows[4][4] = 1, 2

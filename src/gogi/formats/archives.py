@@ -45,6 +45,11 @@ def tarred(content: IO[bytes], name: str, wrapper: str) -> Iterator[Member]:
         for member in archive:
             if member.isfile() and (path := _path(member.name)) and (stream := archive.extractfile(member)):
                 yield Member(path, path[0] == wrapper, stream)
+        # tarfile takes a cut between members for the end, and leaves a compressor's checksum unread.
+        if archive.fileobj.tell() - archive.offset < tarfile.BLOCKSIZE:
+            raise EOFError("its closing block is missing")
+        while content.read(1 << 16):
+            pass
 
 
 def is_hidden(name: str) -> bool:

@@ -25,7 +25,8 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
     target = target.resolve()
     partial = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.partial")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):  # If it is a file, opening says so more clearly.
+            target.parent.mkdir(parents=True)
         with partial.open("xb") as file:
             yield file
             file.flush()

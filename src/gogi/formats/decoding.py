@@ -12,13 +12,13 @@ from gogi.formats.streams import LONGEST_LINE
 logger = logging.getLogger(__name__)
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "cp1252")
-FLOOR, MARGIN = 0.01, 3
+FLOOR, MARGIN = 0.01, 4
 """The least confidence in an encoding that is believed, and how many times any other's it must be."""
 REMEDY = "save it as UTF-8, or name its encoding with --encoding"
 
 _BLOCK = 1 << 18
 _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
-_ASCII_RUN = re.compile(rb"([\0-\x7f]{4})[\0-\x7f]+([\0-\x7f]{4})")
+_ASCII_RUN = re.compile(rb"([\0-\x7f]{6})[\0-\x7f]+([\0-\x7f]{6})")
 
 
 def name_encoding(data: bytes) -> str | None:

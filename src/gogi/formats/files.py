@@ -97,7 +97,9 @@ class File:
         """Yield the text in pieces of whole lines."""
         self.used = True
         if self.is_binary:
-            raise InputError(f"this is not a text file; if it should be, {decoding.REMEDY}", self.name)
+            raise InputError(
+                f"this is not a text file; unpack it if it is packed, or else {decoding.REMEDY}", self.name
+            )
         return decoding.decode(self._stream, self.name, self.encoding)
 
     def lines(self) -> Iterator[str]:
