@@ -1,6 +1,9 @@
 """The commands `gogi score` and `gogi download`."""
 
 import json
+import os
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -48,6 +51,17 @@ def test_score_refuses_another_corpus_key(gogi):
 def test_an_empty_sense_map_does_not_pass_for_a_flat_one(gogi):
     with pytest.raises(InputError, match="map: it gives no sense a parent"):
         gogi("score key key --grain coarse --sense-map map", key="1 x\n", map="")
+
+
+def test_a_closed_pipe_is_no_traceback_though_the_output_is_buffered(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    (key := tmp_path / "key").write_text("1 x\n")
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "wb") as pipe:
+        command = [sys.executable, "-m", "gogi", "score", key, key]
+        result = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE, text=True)
+    assert (result.returncode, result.stderr) == (1, "")
 
 
 def test_download_from_a_file(gogi, monkeypatch):

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -89,8 +90,20 @@ def reporting() -> Iterator[None]:
     logger = logging.getLogger("gogi")
     logger.setLevel(logging.INFO)
     logger.handlers = [_Notices()]
-    with progress.watch(_bar if sys.stderr.isatty() else None):
-        yield
+    try:
+        with progress.watch(_bar if sys.stderr.isatty() else None):
+            yield
+    finally:
+        _flush()
+
+
+def _flush() -> None:
+    """Meet a full disk or a closed pipe now, and only once. At exit, Python would print the exception."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
 
 
 @cache
