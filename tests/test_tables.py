@@ -8,9 +8,11 @@ import xlsxwriter
 
 from gogi.dictionary import Entry, Example, Sense
 from gogi.errors import InputError
+from gogi.formats import table
 from gogi.formats.dictionaries import read_entries
 from gogi.formats.files import open_one
 from gogi.formats.instances import holds_instances, read_instances
+from gogi.formats.keys import read_key
 from gogi.formats.table import read_table, write_table
 from gogi.formats.thesaurus import read_thesaurus
 from gogi.instance import Instance
@@ -87,8 +89,8 @@ def test_excel_encodings(save, encoding):
 
 
 def test_a_european_table_with_one_accent(save):
-    table = "Word;Sense;Definition;Examples\r\nnull;1,5;void;\r\ncafé;1;a coffee house;a [café]\r\n"
-    assert [entry.word for entry in read_entries(save(table, "cp1252"))] == ["null", "café"]
+    text = "Word;Sense;Definition;Examples\r\nnull;1,5;void;\r\ncafé;1;a coffee house;a [café]\r\n"
+    assert [entry.word for entry in read_entries(save(text, "cp1252"))] == ["null", "café"]
 
 
 def test_a_workbook_with_notes_a_title_and_numbers(tmp_path):
@@ -143,6 +145,14 @@ def test_instance_tables(save, text):
         word="bank", text='"No," said the bank.', start=15, end=19, senses=("money", "firm")
     )
     assert instance.origin == f"{path}, line 2"
+
+
+def test_tables_and_keys_have_a_limit_on_rows(save, monkeypatch):
+    monkeypatch.setattr(table, "MOST_ROWS", 2)
+    with pytest.raises(InputError, match="over 2 lines"):
+        list(read_entries(save(CLEAN)))
+    with pytest.raises(InputError, match="over 2 lines"):
+        read_key(save("1 a\r2 b\r3 c\r"))
 
 
 def test_a_merged_sense_labels_each_of_its_rows(tmp_path):

@@ -1,5 +1,6 @@
 """Key files: the senses of each instance, as gold answers or as a system's."""
 
+import io
 import re
 from collections.abc import Container, Iterator, Mapping
 from urllib.parse import unquote
@@ -9,7 +10,7 @@ from gogi.formats.files import File, StrPath, open_one
 from gogi.formats.iwanami import at_layer
 from gogi.formats.jsonl import first_object, name_of, read_objects, senses_of
 from gogi.formats.markup import root_of
-from gogi.formats.table import first_row, read_table
+from gogi.formats.table import first_row, read_table, rows_text
 
 Key = dict[str, dict[str, float]]
 """For each instance's id, its senses with their weights."""
@@ -75,7 +76,8 @@ def _described(data: Mapping[str, object], origin: str) -> _Answer:
 
 
 def _lines(file: File, ids: Container[str]) -> Iterator[_Answer]:
-    split = (line.lstrip("\ufeff").partition("!!")[0].split() for line in file.lines())
+    lines = io.StringIO(rows_text(file), newline="")
+    split = (line.lstrip("\ufeff").partition("!!")[0].split() for line in lines)
     rows = {number: fields for number, fields in enumerate(split, 1) if fields and fields[0][0] != "#"}
     column = int(_opens_with_words(list(rows.values()), ids))
     for number, fields in rows.items():

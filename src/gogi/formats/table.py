@@ -18,6 +18,9 @@ from gogi.formats.workbook import Cell, read_workbook, write_workbook
 
 _Rows = Iterator[tuple[int, Sequence[object]]]
 
+MOST_ROWS = 2_000_000
+"""Lines of a table or a key, each of which takes far more memory than its bytes."""
+
 _DEEPEST_HEADER = 50
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _MOMENTS = (datetime.date, datetime.time, datetime.timedelta)
@@ -65,6 +68,14 @@ def first_row(file: File, required: Sequence[str]) -> Row | None:
         return next(_below_header(f"{file.name}, line", rows, required) or iter(()), None)
     except (InputError, csv.Error):
         return None
+
+
+def rows_text(file: File) -> str:
+    """Return the text of a file whose rows will all be held in memory."""
+    text = file.text()
+    if max(map(text.count, "\r\n")) > MOST_ROWS:
+        raise InputError(f"it has over {MOST_ROWS:,} lines; split it, or give JSON Lines", file.name)
+    return text
 
 
 def write_table(path: StrPath, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
@@ -135,7 +146,7 @@ def _dialect(text: str, required: Sequence[str]) -> dict[str, Any] | None:
 
 
 def _delimited(file: File, required: Sequence[str]) -> _Rows:
-    text = file.text()
+    text = rows_text(file)
     if not text.strip():
         raise InputError("it is empty; add a header row and the data", file.name)
     if (dialect := _dialect(text, required)) is None:
