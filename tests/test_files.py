@@ -111,6 +111,12 @@ def test_an_unclear_encoding_is_asked_for(read, word, encoding):
     assert read(text.encode(encoding), encoding) == text
 
 
+@pytest.mark.parametrize("stray", ["at -70°C", "5 U.S.C. §§ 603", "2.92 ± 1.14", "Cæsar"])
+def test_a_stray_symbol_in_long_english_is_windows_1252(read, stray):
+    text = "We sat on the bank of the river.\n" * 20 + f"{stray}\n"
+    assert read(text.encode("cp1252")) == text
+
+
 def test_utf16_lines_survive_blocks(tmp_path):
     line = "上上上\n"  # U+4E0A holds the byte of a line feed.
     (tmp_path / "a").write_bytes((line * 70_000).encode("utf-16"))

@@ -32,7 +32,9 @@ def name_encoding(data: bytes) -> str | None:
     best, *others = detect_all(
         sample, ignore_threshold=True, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
     )
-    needed = max([FLOOR, *(MARGIN * other["confidence"] for other in others)])
+    # English with a stray ° or § earns little confidence, and needs none unless it has a rival.
+    stray = len(data.decode("ascii", "ignore")) > 0.99 * len(data)
+    needed = max([0 if stray else FLOOR, *(MARGIN * other["confidence"] for other in others)])
     return best["encoding"] if best["confidence"] >= needed else None
 
 
