@@ -58,7 +58,7 @@ def test_a_closed_pipe_is_no_traceback_though_the_output_is_buffered(tmp_path, m
     (key := tmp_path / "key").write_text("1 x\n")
     reading, writing = os.pipe()
     os.close(reading)
-    with open(writing, "wb") as pipe:
+    with os.fdopen(writing, "wb") as pipe:
         command = [sys.executable, "-m", "gogi", "score", key, key]
         result = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE, text=True)
     assert (result.returncode, result.stderr) == (1, "")

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -50,5 +51,14 @@ Scheduler = Annotated[
 Device = Annotated[Literal["auto", "cpu", "cuda"], Option("--device", help="Where the encoder runs.")]
 
 
+def typed(text: str) -> str:
+    r"""Return an argument that is text, not a path. Under an ASCII locale, Python leaves its UTF-8 undecoded.
+
+    >>> typed("caf\udcc3\udca9"), typed("café")
+    ('café', 'café')
+    """
+    return text.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def split_words(words: str) -> list[str]:
-    return [word.strip() for word in words.replace("、", ",").replace("，", ",").split(",") if word.strip()]
+    return [word.strip() for word in re.split("[,，、]", typed(words)) if word.strip()]
