@@ -129,17 +129,20 @@ def measure_missing(name: str, sample: Sample) -> None:
         [(commonest, _)] = Counter(each.senses[0] for each in labels).most_common(1)
         counts = Counter(each.senses[0] for each in sample.scored[word])
         cases.append([(word, s) for s, n in counts.items() if 5 <= n < counts.total() and s != commonest])
-    for title, corpus in (("with a corpus", [sample.corpus]), ("without one", [])):
+    runs = {"with a corpus": (sample, [sample.corpus]), "without one": (sample, [])}
+    if sample.entries:
+        runs["with a corpus and no labels"] = sample._replace(labels=[]), [sample.corpus]
+    for title, (given, corpus) in runs.items():
         areas, hits = [], []
         for turn in zip_longest(*cases):
             withheld = dict(filter(None, turn))
-            tagger = train_without(sample, withheld, corpus)
+            tagger = train_without(given, withheld, corpus)
             for word, sense in withheld.items():
                 instances = sample.scored[word]
                 novelty = [record.novelty for record in tagger.tag_instances(instances)]
                 areas.append(roc_auc_score([sense in each.senses for each in instances], novelty))
                 hits.append(sense in proposed(tagger, word, instances)[:3])
-        tagger = train_without(sample, dict.fromkeys(sample.scored), corpus)
+        tagger = train_without(given, dict.fromkeys(sample.scored), corpus)
         alarms = [bool(proposed(tagger, word, instances)) for word, instances in sample.scored.items()]
         print(f"{name}, trained {title}: AUROC {np.mean(areas):.3f}")
         print(f"  {sum(hits)} of {len(hits)} withheld senses proposed")

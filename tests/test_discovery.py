@@ -10,6 +10,7 @@ import gogi
 from gogi.errors import InputError
 from gogi.formats.output import write_instances
 from gogi.instance import Passage
+from gogi.learn.discovery import by_definitions, unexplained
 from gogi.learn.induction import induce
 from gogi.learn.novelty import Novelty
 from gogi.metrics.purity import agreement
@@ -125,6 +126,15 @@ def test_a_word_with_one_sense_gets_a_proposal(uses):
         discover(tagger, [], words=["moon"])
 
 
+def test_a_proposals_first_lines_are_different_sentences(uses):
+    texts = [each.text for each in uses("lender", count=6)]
+    thrice = ", and ".join(text[:-1] for text in texts[:3]) + "."
+    tagger = gogi.train(labels=uses("shore"), encoder="none")
+    [found] = discover(tagger, map(Passage, [thrice, *texts]))
+    members = [each.text for each in found.proposals[0].members]
+    assert (set(members[:7]), members[7:]) == ({thrice, *texts}, [thrice] * 2)
+
+
 def test_discover_command_says_when_nothing_is_missing(uses, run_gogi, tmp_path):
     gogi.train(labels=uses("shore", "lender"), encoder="none").save(tmp_path / "model")
     known, new = ("\n".join(i.text for i in uses(*each, seed=1)) for each in (["shore", "lender"], ["row"]))
@@ -136,6 +146,21 @@ def test_discover_command_says_when_nothing_is_missing(uses, run_gogi, tmp_path)
     [proposal] = answer["words"][0]["proposals"]
     assert proposal["size"] == 12
     assert all("switch bank" in line["text"] for line in proposal["lines"])
+
+
+def test_uses_that_the_model_knows_are_not_proposed_for_lack_of_labels():
+    views, labelled = [np.vstack([blobs([30, 30])[0][0], blobs([30], 1)[0][0]])], np.ones(30, bool)
+    assert [each.members.tolist() for each in unexplained(views, np.full(60, 0.2), labelled)] == [
+        list(range(30, 60))
+    ]
+    assert not unexplained(views, np.full(60, 0.02), labelled)
+
+
+def test_definitions_temper_novelty_until_there_are_labels():
+    views, definitions, novelty = [np.array([[1.0, 0], [0, 1]])], np.array([[1.0, 0]]), np.full(2, 0.8)
+    fitting, other = by_definitions(novelty, views, definitions, np.zeros(3, bool))
+    assert fitting < 0.2 < 0.9 < other
+    assert by_definitions(novelty, views, definitions, np.ones(500, bool)) == pytest.approx(0.8, abs=0.01)
 
 
 def test_a_definition_alone_shows_that_a_sense_is_missing():

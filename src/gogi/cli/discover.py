@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from gogi.cli import options
-from gogi.cli.terminal import plain, print_json
+from gogi.cli.terminal import notify, plain, print_json
 
 
 def discover(
@@ -44,6 +44,11 @@ def discover(
         seed=seed,
         workers=Workers(jobs, scheduler),
     )
+    labelled = {label.word for label in tagger.labels}
+    if tagger.manifest.trained and (
+        bare := [e.word for e in found if e.proposals and e.word not in labelled]
+    ):
+        notify(f"Without labels, many proposals are known senses; label some lines of {', '.join(bare[:10])}")
     if as_json:
         print_json({"words": [each.to_dict() for each in found]})
         return

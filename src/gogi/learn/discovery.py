@@ -13,9 +13,11 @@ from gogi.learn.novelty import Novelty, Views, join
 _FEWEST_USES = 3
 _ENOUGH_USES = 20  # beyond this, size alone is no further evidence
 _OWN_CORPUS = 1.0  # the log odds by which a detector overrates the uses that it was fitted with
-_HALF_TRUST = 5
+_HALF_TRUST = 5  # labels
+_BY_DEFINITIONS = 0.5
 _USUAL_USES = 40
 _CONVINCING = 2.75
+_LEAST_NOVELTY = 0.1  # below this the model knows the sense, and the labels only lack a spelling or a phrase
 
 
 class Finding(NamedTuple):
@@ -34,7 +36,23 @@ def second_opinion(novelty: Floats, views: Views, senses: Any, labelled: Mask) -
         return novelty
     uses, known = [view[: len(novelty)] for view in views], [view[len(novelty) :] for view in views]
     second = _log_odds(Novelty.fit(known, senses, uses)(uses)) - _OWN_CORPUS
-    return np.asarray(expit(_log_odds(novelty) + labelled.sum() / (labelled.sum() + _HALF_TRUST) * second))
+    return np.asarray(expit(_log_odds(novelty) + _trust(labelled) * second))
+
+
+def by_definitions(novelty: Floats, views: Views, definitions: Floats, labelled: Mask) -> Floats:
+    """Add to the uses' `novelty` how far they lie from every sense's encoded definition.
+
+    That tempers what a few examples say, and counts as far as labels are lacking.
+    """
+    if not definitions.size:
+        return novelty
+    uses = [view[: len(novelty)] for view in views]
+    third = _log_odds(Novelty.from_definitions(definitions, uses)(uses))
+    return np.asarray(expit(_log_odds(novelty) + _BY_DEFINITIONS * (1 - _trust(labelled)) * third))
+
+
+def _trust(labelled: Mask) -> float:
+    return float(labelled.sum() / (labelled.sum() + _HALF_TRUST))
 
 
 def _log_odds(novelty: Floats) -> Floats:
@@ -56,27 +74,28 @@ def unexplained(views: Views, novelty: Floats, labelled: Mask) -> list[Finding]:
     free, given = np.split(join(views), [uses])
     merges = agglomerate(join(views, (free.mean(0) + given.sum(0) / max(len(given), 1)) / 2))
     steps = list(takewhile(lambda step: step[2] >= 0, merges.steps))
-    # A row an instance: whether it is a use, its log odds of novelty, whether known, labelled, or taken.
-    facts = np.zeros((merges.size, 5))
-    facts[:uses, 0], facts[:uses, 1] = 1, _log_odds(novelty)
-    facts[uses:, 2], facts[uses:, 3] = 1, labelled
+    # A row an instance: whether it is a use, its novelty, that as log odds, whether known, labelled, taken.
+    facts = np.zeros((merges.size, 6))
+    facts[:uses, 0], facts[:uses, 1], facts[:uses, 2] = 1, novelty, _log_odds(novelty)
+    facts[uses:, 3], facts[uses:, 4] = 1, labelled
 
     findings: list[Finding] = []
     while steps:
-        running, totals = facts.copy(), np.empty((len(steps), 5))
+        running, totals = facts.copy(), np.empty((len(steps), 6))
         for total, (kept, absorbed, _) in zip(totals, steps, strict=True):
             total[:] = running[kept] = running[kept] + running[absorbed]
-        size, odds, known, held, taken = totals.T
+        size, novel, odds, known, held, taken = totals.T
         fair = (size + held) * uses / (uses + labels)
         ratio = np.where(size > fair, rel_entr(size, fair) + rel_entr(held, size + held - fair), 0)
         # The more uses, the more clusters are tried, and the likelier that one lacks labels by chance.
         ratio = np.maximum(ratio - np.log(max(uses / _USUAL_USES, 1)), 0)
         evidence = np.log(np.clip(size, 1, _ENOUGH_USES)) + odds / np.maximum(size, 1)
-        evidence = np.where((size >= _FEWEST_USES) & (taken == 0), evidence + ratio - known / 2, -np.inf)
+        eligible = (size >= _FEWEST_USES) & (novel >= _LEAST_NOVELTY * size) & (taken == 0)
+        evidence = np.where(eligible, evidence + ratio - known / 2, -np.inf)
         if evidence[best := int(evidence.argmax())] < _CONVINCING:
             break
         clusters = Merges(merges.size, steps[: best + 1]).labels()
         members = np.flatnonzero(clusters[:uses] == clusters[steps[best][0]])
-        facts[members, 4] = 1
+        facts[members, 5] = 1
         findings.append(Finding(members, float(evidence[best])))
     return findings

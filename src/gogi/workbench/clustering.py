@@ -185,7 +185,7 @@ def _cluster(
     assigned, senses = partition(views, y, method, seed)
     rows, cues = join(views), Cues(sample)
     numbers = sorted(set(assigned.tolist()), key=lambda number: -np.count_nonzero(assigned == number))
-    groups = [by_typicality(np.flatnonzero(assigned == number), rows) for number in numbers]
+    groups = [by_typicality(np.flatnonzero(assigned == number), rows, sample) for number in numbers]
     centroids = unit(np.array([rows[group].mean(0) for group in groups]))
     later = np.zeros(len(rest), np.intp)
     for start in range(0, len(rest), MOST_INSTANCES):

@@ -16,10 +16,10 @@ from gogi.features.window import window_features
 from gogi.formats.jsonl import instance_to_json
 from gogi.instance import Instance, Passage
 from gogi.learn.arrays import Floats, Mask
-from gogi.learn.discovery import second_opinion, unexplained
+from gogi.learn.discovery import by_definitions, second_opinion, unexplained
 from gogi.learn.novelty import Views, join
 from gogi.model.classifiers import Classifiers, views
-from gogi.model.material import vectors_of
+from gogi.model.material import definitions_of, vectors_of
 from gogi.model.tagger import Tagger
 from gogi.record import Candidate
 from gogi.text.analyser import Target
@@ -125,6 +125,9 @@ def examine(tagger: Tagger, entry: Entry, uses: Sequence[Instance]) -> Examinati
     seen = views([window_features(target) for target in targets], vectors)
     best, novelty = _tag(tagger, targets[:size], vectors[:size])
     novelty = second_opinion(novelty, seen, [each.senses[0] for each in known], labelled)
+    if tagger.manifest.trained and all(sense.definition for sense in entry.senses):
+        definitions = vectors_of(definitions_of(entry), tagger.encoder)[:, 1]
+        novelty = by_definitions(novelty, seen, definitions, labelled)
     proposals = propose(uses, targets, seen, labelled=labelled, novelty=novelty, best=best)
     return Examination(targets[:size], join(seen, join(seen).mean(0))[:size], best, proposals)
 
@@ -144,7 +147,7 @@ def propose(
     """
     rows, cues, proposals = join(seen), Cues(targets), []
     for finding in unexplained(seen, novelty, labelled)[:_MOST_PROPOSALS]:
-        members = by_typicality(finding.members, rows)
+        members = by_typicality(finding.members, rows, targets)
         senses = Counter((best[member].sense, best[member].definition) for member in members)
         [((nearest, definition), _)] = senses.most_common(1)
         proposals.append(

@@ -15,6 +15,7 @@ from gogi.formats.corpus import corpus_size, read_corpus
 from gogi.formats.files import StrPath
 from gogi.instance import Instance
 from gogi.learn.arrays import Floats, softmax, stratified_folds
+from gogi.learn.discovery import by_definitions
 from gogi.model.auto import fit_auto
 from gogi.model.classifiers import Classifier, views
 from gogi.model.material import Material, Source, answers_of, definitions_of, gather, vectors_of
@@ -138,11 +139,14 @@ class Lesson:
         novelty = (
             self.classifier.novelty(seen)[: len(uses)] if self.classifier.novelty else 1 - chances.max(1)
         )
+        labelled = material.sources[len(uses) :] == Source.LABEL
+        if material.defined().all():
+            novelty = by_definitions(novelty, seen, material.definitions[:, 1], labelled)
         found = propose(
             [self.lines[row] for row in uses],
             material.targets,
             seen,
-            labelled=material.sources[len(uses) :] == Source.LABEL,
+            labelled=labelled,
             novelty=novelty,
             best=[Candidate(senses[p.argmax()].id, p.max(), senses[p.argmax()].definition) for p in chances],
         )

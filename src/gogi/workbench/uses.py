@@ -34,9 +34,11 @@ def excerpt(line: Instance, reach: int = 60) -> str:
     return "…" * (left > 0) + marked + "…" * (right < len(line.text))
 
 
-def by_typicality(members: Integers, rows: Floats) -> Integers:
-    """Order a group's members from its centre outwards."""
-    return members[np.argsort(-rows[members] @ rows[members].mean(0), kind="stable")]
+def by_typicality(members: Integers, rows: Floats, targets: Sequence[Target]) -> Integers:
+    """Order a group's members from its centre outwards, but with further uses in the same sentence last."""
+    ordered = members[np.argsort(-rows[members] @ rows[members].mean(0), kind="stable")]
+    first = {targets[member].text: member for member in ordered[::-1]}
+    return ordered[np.argsort([first[targets[m].text] != m for m in ordered], kind="stable")]
 
 
 class Cues:
