@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Option
 
 from gogi.cli import options
-from gogi.cli.terminal import notify, print_table
+from gogi.cli.terminal import counted, notify, print_table
 from gogi.errors import InputError
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ def cluster(
     )
     if output or not sys.stdout.isatty():
         _write(uses, clusters, output)
-        notify(f"Put {len(uses):,} instances in {len(clusters):,} clusters")
+        notify(f"Put {counted(len(uses), 'instance')} in {counted(len(clusters), 'cluster')}")
     else:
         _print(uses, clusters)
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from gogi.cli import options
-from gogi.cli.terminal import notify
+from gogi.cli.terminal import counted, notify
 from gogi.errors import InputError
 
 _PAGES, _TABLES = (".html", ".htm"), (".xlsx", ".csv", ".tsv")
@@ -71,5 +71,5 @@ def report(
             write_tables(made, output)
     if unused := [profile.entry.word for profile in made.profiles if not profile.lines]:
         notify(f"The corpus has no use of {', '.join(unused)}")
-    lines = sum(len(profile.lines) for profile in made.profiles)
-    notify(f"Wrote {', '.join(map(str, files))}: {lines:,} lines of {len(made.profiles):,} words")
+    lines = counted(sum(len(profile.lines) for profile in made.profiles), "line")
+    notify(f"Wrote {', '.join(map(str, files))}: {lines} of {counted(len(made.profiles), 'word')}")

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from gogi.cli import options
-from gogi.cli.terminal import notify
+from gogi.cli.terminal import counted, notify
 from gogi.errors import InputError
 
 
@@ -54,4 +54,6 @@ def review(
         workers=Workers(jobs, scheduler),
     )
     count = write_worksheet(tagger, rows, output, per_word)
-    notify(f"Wrote {count:,} lines. Fill in the sense column, and train again with --labels {output} added")
+    notify(
+        f"Wrote {counted(count, 'line')}. Fill in the sense column, and add --labels {output} to `gogi train`"
+    )

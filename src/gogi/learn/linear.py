@@ -7,7 +7,6 @@ import numpy as np
 from gogi.learn.arrays import Floats, Integers
 
 Learner = Literal["svm", "naive-bayes", "maxent"]
-Classifier = Learner
 
 _BINS = 4
 

@@ -17,7 +17,7 @@ from gogi.features.encoder import Encoder, Hardware, load_encoder
 from gogi.formats.corpus import corpus_size, read_corpus
 from gogi.formats.files import StrPath
 from gogi.instance import Instance
-from gogi.learn.linear import Classifier
+from gogi.learn.linear import Learner
 from gogi.model.auto import fit_auto
 from gogi.model.classifiers import Classifiers
 from gogi.model.folder import READY, Manifest
@@ -62,7 +62,7 @@ def train(
     key: StrPath | None = None,
     thesaurus: StrPath | None = None,
     parser: str | None = None,
-    classifier: Classifier = "maxent",
+    classifier: Learner = "maxent",
     seed: int = 0,
     encoding: str | None = None,
     device: str = "auto",
