@@ -163,13 +163,33 @@ def test_definitions_temper_novelty_until_there_are_labels():
     assert by_definitions(novelty, views, definitions, np.ones(500, bool)) == pytest.approx(0.8, abs=0.01)
 
 
+SKY = gogi.Sense("cloud", "sky", "noun", "a white or grey mass of water droplets floating in the sky")
+STORED = [
+    f"Our {thing} are {how} the cloud."
+    for thing in ("photos", "files", "videos", "passwords", "documents", "emails", "backups")
+    for how in ("stored in", "uploaded to")
+]
+
+
+def cloud(*senses):
+    return gogi.MemoryDictionary([gogi.Entry("cloud", ("cloud",), senses)])
+
+
 def test_a_definition_alone_shows_that_a_sense_is_missing():
-    sense = gogi.Sense("cloud", "sky", "noun", "a white or grey mass of water droplets floating in the sky")
-    tagger = gogi.train(dictionary=gogi.MemoryDictionary([gogi.Entry("cloud", ("cloud",), (sense,))]))
-    things = ["photos", "files", "videos", "passwords", "documents", "emails", "backups"]
-    new = [f"Our {thing} are {how} the cloud." for thing in things for how in ("stored in", "uploaded to")]
+    tagger = gogi.train(dictionary=cloud(SKY))
     sky = ["A dark cloud hid the sun.", "The plane climbed through the clouds.", "Rain clouds gathered."]
-    [found] = discover(tagger, map(Passage, new + sky))
-    assert [{each.text for each in proposal.members} for proposal in found.proposals] == [set(new)]
+    [found] = discover(tagger, map(Passage, STORED + sky))
+    assert [{each.text for each in proposal.members} for proposal in found.proposals] == [set(STORED)]
     assert "store" in found.proposals[0].cues
     assert not discover(tagger, map(Passage, sky))[0].proposals
+
+
+def test_a_listed_sense_is_not_proposed_because_all_labels_are_of_another():
+    senses = (
+        replace(SKY, examples=(gogi.Example("a dark cloud"),)),
+        gogi.Sense("cloud", "net", "noun", "servers"),
+    )
+    labels = [gogi.Instance(text=t, start=len(t) - 6, end=len(t) - 1, senses=("net",)) for t in STORED]
+    looks, deeds = ("White", "Low", "Thick", "Storm"), ("hid the sun", "brought rain", "hung over the hills")
+    sky = [Passage(f"{look} clouds {deed}.") for look in looks for deed in deeds]
+    assert not discover(gogi.train(dictionary=cloud(*senses), labels=labels), sky)[0].proposals

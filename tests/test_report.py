@@ -14,6 +14,7 @@ from gogi.workbench.frequencies import frequencies, wilson
 from gogi.workbench.profile import make_report
 from gogi.workbench.sampling import sample_uses
 from gogi.workbench.tables import write_tables
+from gogi.workbench.words import title
 
 BANK = Entry("bank", ("bank",), (Sense("bank", "any", "noun"),))
 
@@ -135,6 +136,10 @@ def test_a_ready_model_reports_on_the_words_named():
     [profile] = make_report(tagger, [Passage(text)], words=["bank"]).profiles
     assert {line.sense for line in profile.lines} == {r.sense for r in tagger.tag(text) if r.word == "bank"}
     assert len(profile.lines) == 2
+
+
+def test_a_numbered_entry_is_called_by_its_spelling():
+    assert (title(BANK), title(Entry("1327190", ("手",), BANK.senses))) == ("bank", "手 (1327190)")
 
 
 def test_unknown_words_are_refused(tagger):

@@ -33,6 +33,7 @@ def discover(
     from gogi.workbench import discovery
     from gogi.workbench.decisions import mention_review
     from gogi.workbench.uses import excerpt
+    from gogi.workbench.words import title
 
     tagger = load(model, dictionary=dictionary, encoding=encoding, device=device, threads=jobs)
     mention_review(locate(model), tagger)
@@ -52,16 +53,17 @@ def discover(
     if as_json:
         print_json({"words": [each.to_dict() for each in found]})
         return
+    names = {each.word: title(tagger.dictionary[each.word]) for each in found}
     for each in found:
         for rank, proposal in enumerate(each.proposals, 1):
             size, definition = f"{len(proposal.members)} of {each.uses} uses", proposal.definition
-            print(plain(f"{each.word}, proposal {rank}: {size}, novelty {proposal.novelty:.2f}"))
+            print(plain(f"{names[each.word]}, proposal {rank}: {size}, novelty {proposal.novelty:.2f}"))
             print(plain(f"  cue words: {', '.join(proposal.cues) or 'none'}"))
             print(plain(f"  nearest sense: {proposal.nearest}" + (f" ({definition})" if definition else "")))
             for line in proposal.members[:3]:
                 print("   ", plain(excerpt(line)))
             print()
-    if explained := [each.word for each in found if each.uses and not each.proposals]:
+    if explained := [names[each.word] for each in found if each.uses and not each.proposals]:
         print(plain(f"No sense seems to be missing for {', '.join(explained)}."))
-    if unused := [each.word for each in found if not each.uses]:
+    if unused := [names[each.word] for each in found if not each.uses]:
         print(plain(f"The corpus has no unlabelled use of {', '.join(unused)}."))

@@ -44,6 +44,7 @@ def report(
     from gogi.workbench.decisions import mention_review
     from gogi.workbench.profile import make_report
     from gogi.workbench.tables import table_files, write_tables
+    from gogi.workbench.words import title
 
     files = []
     for output in outputs:
@@ -69,7 +70,7 @@ def report(
             )
         else:
             write_tables(made, output)
-    if unused := [profile.entry.word for profile in made.profiles if not profile.lines]:
+    if unused := [title(profile.entry) for profile in made.profiles if not profile.lines]:
         notify(f"The corpus has no use of {', '.join(unused)}")
     lines = counted(sum(len(profile.lines) for profile in made.profiles), "line")
     notify(f"Wrote {', '.join(map(str, files))}: {lines} of {counted(len(made.profiles), 'word')}")

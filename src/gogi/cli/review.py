@@ -31,7 +31,7 @@ def review(
     from gogi.model.loading import load, locate
     from gogi.workbench.decisions import mention_review
     from gogi.workbench.lesson import check_reviewable, draw_rows
-    from gogi.workbench.sampling import chosen_entries
+    from gogi.workbench.words import chosen_entries
     from gogi.workbench.worksheet import write_worksheet
 
     if output.suffix.lower() not in (".xlsx", ".csv", ".tsv"):

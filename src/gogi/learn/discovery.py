@@ -42,13 +42,13 @@ def second_opinion(novelty: Floats, views: Views, senses: Any, labelled: Mask) -
 def by_definitions(novelty: Floats, views: Views, definitions: Floats, labelled: Mask) -> Floats:
     """Add to the uses' `novelty` how far they lie from every sense's encoded definition.
 
-    That tempers what a few examples say, and counts as far as labels are lacking.
+    That tempers what a few examples say, and fades quickly as labels arrive.
     """
     if not definitions.size:
         return novelty
     uses = [view[: len(novelty)] for view in views]
     third = _log_odds(Novelty.from_definitions(definitions, uses)(uses))
-    return np.asarray(expit(_log_odds(novelty) + _BY_DEFINITIONS * (1 - _trust(labelled)) * third))
+    return np.asarray(expit(_log_odds(novelty) + _BY_DEFINITIONS * (1 - _trust(labelled)) ** 2 * third))
 
 
 def _trust(labelled: Mask) -> float:

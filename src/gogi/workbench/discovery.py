@@ -15,17 +15,17 @@ from gogi.dictionary import Entry, MemoryDictionary
 from gogi.features.window import window_features
 from gogi.formats.jsonl import instance_to_json
 from gogi.instance import Instance, Passage
-from gogi.learn.arrays import Floats, Mask
+from gogi.learn.arrays import Floats
 from gogi.learn.discovery import by_definitions, second_opinion, unexplained
 from gogi.learn.novelty import Views, join
 from gogi.model.classifiers import Classifiers, views
 from gogi.model.material import definitions_of, vectors_of
-from gogi.model.tagger import Tagger
+from gogi.model.tagger import SURE, Tagger
 from gogi.record import Candidate
 from gogi.text.analyser import Target
 from gogi.text.targets import targets_of
-from gogi.workbench.sampling import chosen_entries
 from gogi.workbench.uses import Cues, by_typicality
+from gogi.workbench.words import chosen_entries
 
 _MOST_PROPOSALS = 5
 _MOST_LABELS = 2000
@@ -128,7 +128,7 @@ def examine(tagger: Tagger, entry: Entry, uses: Sequence[Instance]) -> Examinati
     if tagger.manifest.trained and all(sense.definition for sense in entry.senses):
         definitions = vectors_of(definitions_of(entry), tagger.encoder)[:, 1]
         novelty = by_definitions(novelty, seen, definitions, labelled)
-    proposals = propose(uses, targets, seen, labelled=labelled, novelty=novelty, best=best)
+    proposals = propose(uses, targets, seen, labels=labels, novelty=novelty, best=best)
     return Examination(targets[:size], join(seen, join(seen).mean(0))[:size], best, proposals)
 
 
@@ -137,16 +137,22 @@ def propose(
     targets: Sequence[Target],
     seen: Views,
     *,
-    labelled: Mask,
+    labels: Sequence[Instance],
     novelty: Floats,
     best: Sequence[Candidate],
 ) -> tuple[Proposal, ...]:
     """Return the proposals among one word's uses, given the `novelty` and the `best` sense of each.
 
-    `targets` and `seen` hold the uses and then the known instances, of which `labelled` marks the labels.
+    `targets` and `seen` hold the uses, then the `labels`, and then the examples.
     """
     rows, cues, proposals = join(seen), Cues(targets), []
-    for finding in unexplained(seen, novelty, labelled)[:_MOST_PROPOSALS]:
+    taught = {sense for label in labels for sense in label.senses}
+    # A sense without labels that still wins clearly over those with some is known, and only not yet labelled.
+    listed = np.array(
+        [bool(taught) and each.sense not in taught and each.probability >= SURE for each in best]
+    )
+    findings = unexplained(seen, novelty, np.arange(len(targets) - len(uses)) < len(labels))
+    for finding in [each for each in findings if listed[each.members].mean() <= 0.5][:_MOST_PROPOSALS]:
         members = by_typicality(finding.members, rows, targets)
         senses = Counter((best[member].sense, best[member].definition) for member in members)
         [((nearest, definition), _)] = senses.most_common(1)

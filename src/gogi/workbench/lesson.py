@@ -131,22 +131,22 @@ class Lesson:
     @cached_property
     def proposals(self) -> tuple[Proposal, ...]:
         """The senses that the lines show and the entry lacks. Their `rows` are this lesson's."""
-        uses, known = self.rows(Source.UNLABELLED), self.rows(Source.LABEL, Source.EXAMPLE)
+        uses, labels, examples = map(self.rows, (Source.UNLABELLED, Source.LABEL, Source.EXAMPLE))
         if not uses:
             return ()
-        material, senses = self.material.take(np.array(uses + known)), self.entry.senses
+        material, senses = self.material.take(np.array(uses + labels + examples)), self.entry.senses
         seen, chances = views(material.features, material.vectors), self.probabilities[uses]
         novelty = (
             self.classifier.novelty(seen)[: len(uses)] if self.classifier.novelty else 1 - chances.max(1)
         )
-        labelled = material.sources[len(uses) :] == Source.LABEL
         if material.defined().all():
+            labelled = material.sources[len(uses) :] == Source.LABEL
             novelty = by_definitions(novelty, seen, material.definitions[:, 1], labelled)
         found = propose(
             [self.lines[row] for row in uses],
             material.targets,
             seen,
-            labelled=labelled,
+            labels=[self.lines[row] for row in labels],
             novelty=novelty,
             best=[Candidate(senses[p.argmax()].id, p.max(), senses[p.argmax()].definition) for p in chances],
         )

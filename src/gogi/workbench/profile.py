@@ -18,7 +18,8 @@ from gogi.workbench.collocates import Collocate, collocates
 from gogi.workbench.discovery import Proposal, examine
 from gogi.workbench.frequencies import Frequencies, frequencies
 from gogi.workbench.good_examples import good_examples, suitability
-from gogi.workbench.sampling import Sample, chosen_entries, sample_uses
+from gogi.workbench.sampling import Sample, sample_uses
+from gogi.workbench.words import chosen_entries
 
 
 class Line(NamedTuple):

@@ -14,10 +14,7 @@ from gogi.corpus.expansion import in_order
 from gogi.corpus.scanner import LOTS, Draw, Scanner
 from gogi.corpus.shards import Workers, batches
 from gogi.dictionary import Entry
-from gogi.errors import InputError
 from gogi.instance import Instance, Passage
-from gogi.model.inventory import entries_named
-from gogi.model.tagger import Tagger
 
 logger = logging.getLogger(__name__)
 
@@ -52,13 +49,6 @@ class Sample:
     per_word: int
     per_genre: int
     seed: int
-
-
-def chosen_entries(tagger: Tagger, words: Sequence[str]) -> list[Entry]:
-    """Return the entries with these names or spellings, or else all those of a trained model."""
-    if not words and not tagger.manifest.trained:
-        raise InputError("a ready model knows every word; choose some with --words")
-    return list((entries_named(words, tagger.dictionary) or tagger.dictionary).values())
 
 
 def sample_uses(

@@ -24,10 +24,10 @@ def table_files(path: Path) -> list[Path]:
 def write_tables(report: Report, path: Path) -> None:
     tables: dict[str, Table] = {
         name: (
-            ("word", *columns),
+            ("word", *columns.split(", ")),
             [(each.entry.word, *row) for each in report.profiles for row in rows(each)],
         )
-        for name, (columns, rows) in _TABLES.items()
+        for name, (rows, columns) in _TABLES.items()
     }
     if path.suffix.lower() == ".xlsx":
         write_workbook(path, tables)
@@ -37,10 +37,12 @@ def write_tables(report: Report, path: Path) -> None:
 
 
 def _frequencies(profile: Profile) -> _Rows:
+    definitions = {sense.id: sense.definition for sense in profile.entry.senses}
     for row in profile.frequencies:
         for sense, (lines, *shares) in row.senses.items():
             estimates = round(row.uses * shares[0]), round(row.per_million * shares[0], 2)
-            yield sense, row.genre or "(all)", lines, row.lines, *(round(s, 4) for s in shares), *estimates
+            figures = lines, row.lines, *(round(share, 4) for share in shares), *estimates
+            yield sense, row.genre or "(all)", *figures, definitions[sense]
 
 
 def _concordance(profile: Profile) -> _Rows:
@@ -73,14 +75,14 @@ def _quoted(line: Instance) -> tuple[Cell, ...]:
 
 _TABLES = {
     "frequencies": (
-        ("sense", "genre", "lines", "of lines", "share", "low", "high", "estimated uses", "per million"),
         _frequencies,
+        "sense, genre, lines, of lines, share, low, high, estimated uses, per million, definition",
     ),
     "concordance": (
-        ("sense", "left", "keyword", "right", "probability", "by", "genre", "source", "map x", "map y"),
         _concordance,
+        "sense, left, keyword, right, probability, by, genre, source, map x, map y",
     ),
-    "collocates": (("sense", "collocate", "lines", "lines of other senses", "score"), _collocates),
-    "examples": (("sense", "example", "genre", "source"), _examples),
-    "proposals": (("proposal", "size", "cue words", "nearest sense", "line", "genre", "source"), _proposals),
+    "collocates": (_collocates, "sense, collocate, lines, lines of other senses, score"),
+    "examples": (_examples, "sense, example, genre, source"),
+    "proposals": (_proposals, "proposal, size, cue words, nearest sense, line, genre, source"),
 }

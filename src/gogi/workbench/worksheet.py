@@ -6,6 +6,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from gogi import progress
+from gogi.errors import InputError
 from gogi.formats.cells import mark
 from gogi.formats.table import write_table
 from gogi.formats.workbook import Cell, Choices, write_workbook
@@ -35,6 +36,8 @@ def write_worksheet(tagger: Tagger, rows: Mapping[str, Rows], path: Path, per_wo
             senses += [(word, *pair) for pair in definitions.items()]
             lines += _lines(Lesson.of(entry, own, tagger), Choices(tuple(definitions)), per_word)
             advance(1)
+    if not lines:
+        raise InputError("the corpus has no unlabelled use of these words; give more text")
     if path.suffix.lower() == ".xlsx":
         write_workbook(
             path, {"lines": (_COLUMNS, lines), "senses": (("word", "sense", "definition"), senses)}
