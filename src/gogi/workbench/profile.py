@@ -109,8 +109,7 @@ def _map(rows: Floats, seed: int) -> Floats:
     left, lengths, _ = np.linalg.svd(rows - rows.mean(0), full_matrices=False)
     points = np.pad(left[:, :30] * lengths[:30], ((0, 0), (0, 1)))
     if len(rows) >= 20 and lengths[1] > 1e-4:
-        points = TSNE(perplexity=min(30, len(rows) / 5), max_iter=400, random_state=seed).fit_transform(
-            points
-        )
+        tsne = TSNE(perplexity=min(30, len(rows) / 5), max_iter=400, angle=0.8, random_state=seed)
+        points = tsne.fit_transform(points)
     low, high = points[:, :2].min(0), points[:, :2].max(0)
     return np.asarray(0.5 + (points[:, :2] - (low + high) / 2) / np.maximum(high - low, 1e-4))
