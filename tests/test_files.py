@@ -103,9 +103,13 @@ def test_one_word_is_enough_to_tell_the_encoding(read, word, encoding):
     assert read(text.encode(encoding)) == text
 
 
-@pytest.mark.parametrize(("word", "encoding"), [("電話", "euc-jp"), ("でんわをかける|えをかける", "cp932")])
-def test_an_unclear_encoding_is_asked_for(read, word, encoding):
-    text = f"word,sense,definition\n{word},1,a thing\n"
+def test_a_repeated_headword_among_english_definitions_tells_the_encoding(read):
+    text = "word,sense,definition\n" + "".join(f"掛ける,{n},to hang something up\n" for n in range(25))
+    assert read(text.encode("cp932")) == text
+
+
+def test_an_unclear_encoding_is_asked_for(read):
+    text, encoding = "word,sense,definition\nでんわをかける|えをかける,1,a thing\n", "cp932"
     with pytest.raises(InputError, match=r"not clear.*--encoding"):
         read(text.encode(encoding))
     assert read(text.encode(encoding), encoding) == text

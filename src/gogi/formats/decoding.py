@@ -12,30 +12,23 @@ from gogi.formats.streams import LONGEST_LINE
 logger = logging.getLogger(__name__)
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "cp1252")
-FLOOR, MARGIN = 0.01, 4
-"""The least confidence in an encoding that is believed, and how many times any other's it must be."""
 REMEDY = "save it as UTF-8, or name its encoding with --encoding"
 
 _BLOCK = 1 << 18
 _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
-_ASCII_RUN = re.compile(rb"([\0-\x7f]{6})[\0-\x7f]+([\0-\x7f]{6})")
+_SEPARATOR = re.compile(rb"[\t\r\n,;]")
 
 
 def name_encoding(data: bytes) -> str | None:
     """Return the one of `ENCODINGS` that whole lines are in, or None if that is not clear."""
     if data.isascii():
         return "utf-8"
-    from chardet import detect_all
+    from chardet import detect
 
-    # ASCII is the same in all but UTF-16, and much of it would outweigh the bytes that differ.
-    sample = data if _is_utf16(data) else _ASCII_RUN.sub(rb"\1\2", data)
-    best, *others = detect_all(
-        sample, ignore_threshold=True, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
-    )
-    # English with a stray ° or § earns little confidence, and needs none unless it has a rival.
-    stray = len(data.decode("ascii", "ignore")) > 0.99 * len(data)
-    needed = max([0 if stray else FLOOR, *(MARGIN * other["confidence"] for other in others)])
-    return best["encoding"] if best["confidence"] >= needed else None
+    # ASCII is the same in all but UTF-16, and it or a repeated headword would outweigh the bytes that tell.
+    cells = (cell for cell in dict.fromkeys(_SEPARATOR.split(data)) if not cell.isascii())
+    sample = data if _is_utf16(data) else b"\n".join(cells)
+    return detect(sample, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False)["encoding"]
 
 
 def is_binary(head: bytes, encoding: str | None) -> bool:
