@@ -1,6 +1,5 @@
 """The command line. A command imports what it needs when it runs, so that `--help` is quick."""
 
-import os
 import sys
 from typing import Annotated
 
@@ -64,7 +63,8 @@ def main() -> None:
     except GogiError as error:
         fail(str(error))
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush fails again
         sys.exit(1)
+    except MemoryError:
+        fail("out of memory; give smaller inputs, or fewer --jobs")
     except OSError as error:
         fail(f"{error.filename or 'the output'}: {error.strerror or error}")

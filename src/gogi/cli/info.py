@@ -51,6 +51,6 @@ def _of_model(model: str) -> dict[str, object]:
         "dictionary": tagger.dictionary.name,
         "words": len(tagger.dictionary),
         "analyser": manifest.analyser,
-        "encoder": f"{encoder.name}@{encoder.revision or encoder.sha256}" if encoder else "none",
+        "encoder": str(encoder) if encoder else "none",
         **manifest.settings,
     }

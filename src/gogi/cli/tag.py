@@ -67,8 +67,9 @@ def tag(
         raise InputError("give either --text or files, not both")
     if text is None and not paths and sys.stdin.isatty():
         raise InputError('there is nothing to tag; give files, or --text "She sat on the bank."')
+    inputs = [] if text is not None else paths or [Path("-")]
     if output:
-        protect_inputs(output, [dictionary, model and locate(model), *(paths or ())])
+        protect_inputs(output, [dictionary, model and locate(model), *inputs])
         format = format or format_of(output)
         if format in (None, "table"):
             raise InputError(
@@ -76,10 +77,11 @@ def tag(
             )
     format = format or ("table" if sys.stdout.isatty() else "jsonl")
 
-    inputs = [] if text is not None else paths or [Path("-")]
     # Bars would be drawn over records that go to the same terminal.
     with progress.watch(None) if sys.stdout.isatty() and not output else nullcontext():
-        shards: Iterator[Shard] = read_shards(inputs, encoding) if text is None else iter([[Passage(text)]])
+        shards: Iterator[Shard] = (
+            read_shards(inputs, encoding) if text is None else iter([[Passage(options.typed(text))]])
+        )
         first = list(islice(shards, 1))
         model = model or infer_language(item.text for shard in first for item in shard)
         shards = chain(first, shards)
@@ -134,7 +136,8 @@ def _write(tagging: "Tagging", shards: Iterator["Shard"], inputs: list[Path], ou
     from gogi.corpus.shards import Workers
     from gogi.formats.atomic import atomic_write
     from gogi.formats.files import files_under
-    from gogi.formats.output import compressor, header
+    from gogi.formats.output import header
+    from gogi.formats.streams import compressor
     from gogi.model.loading import locate
 
     pack = compressor(output)

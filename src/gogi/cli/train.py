@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from typer import Option
 
 from gogi.cli import options
-from gogi.cli.terminal import notify
+from gogi.cli.terminal import counted, notify
 
 
 def train(
@@ -60,8 +60,8 @@ def train(
         scheduler=scheduler,
     )
     tagger.save(output)
-    senses = sum(len(entry.senses) for entry in tagger.dictionary.values())
+    senses = counted(sum(len(entry.senses) for entry in tagger.dictionary.values()), "sense")
     counts = ", ".join(f"{count:,} {kind}" for kind, count in tagger.manifest.settings["instances"].items())
     notify(
-        f"Saved {output}: {senses:,} senses of {len(tagger.dictionary):,} words ({counts or 'no instances'})"
+        f"Saved {output}: {senses} of {counted(len(tagger.dictionary), 'word')} ({counts or 'no instances'})"
     )

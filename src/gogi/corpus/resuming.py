@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from gogi.errors import InputError
-from gogi.formats.atomic import atomic_write
+from gogi.formats.atomic import atomic_write, make_folder_for
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ def write_resumably(path: Path, job: object, pieces: Callable[[int], Iterable[by
     )
     fingerprint = hashlib.sha256(ascii(job).encode()).hexdigest()
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_folder_for(path)
         lock.touch()  # FileLock would take a place that cannot be written for a busy one
         with FileLock(lock, timeout=0):
             try:

@@ -25,8 +25,7 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
     target = target.resolve()
     partial = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.partial")
     try:
-        with suppress(FileExistsError):  # If it is a file, opening says so more clearly.
-            target.parent.mkdir(parents=True)
+        make_folder_for(target)
         with partial.open("xb") as file:
             yield file
             file.flush()
@@ -43,6 +42,11 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
     finally:
         if partial.exists():
             partial.unlink()
+
+
+def make_folder_for(file: Path) -> None:
+    with suppress(FileExistsError):  # If a file is in the way, opening says so more clearly.
+        file.parent.mkdir(parents=True)
 
 
 def protect_inputs(output: StrPath, inputs: Iterable[StrPath | None]) -> None:
