@@ -7,12 +7,14 @@ from gogi.text.analyser import Span
 
 _KANA = "ぁ-ヿ"
 _JAPANESE = "、-ヿ㐀-鿿！-ﾟ"
+_UNREADABLE = r"\x00-\x08\ud800-\udfff"
 
 # The pattern opens with one character class, which lets `re` skip ahead in C; each branch then looks
 # behind to see which character that was.
 _NOISE = re.compile(
-    rf"""[\ \t\r\n《｜［\u00ad\u200b\ufeff\ufe00-\ufe0f\U000e0100-\U000e01ef](?:
-        (?<=\s[\ \t]) | (?<=[\ \t])(?=\r?\n)                      # doubled and trailing spaces
+    rf"""[\ \t\r\n《｜［\u00ad\u200b\ufeff\ufe00-\ufe0f\U000e0100-\U000e01ef{_UNREADABLE}](?:
+        (?<=[{_UNREADABLE}])(?P<unreadable>)
+      | (?<=\s[\ \t])[\ \t]*+ | (?<=[\ \t])(?=\r?\n)              # doubled and trailing spaces
       | (?<=\r)(?=\n)
       | (?<=\n)(?:(?<=[^\n]{{19}}[{_JAPANESE}]\n)|(?<=[^\n]{{19}}[{_JAPANESE}]\r\n))
             (?<![。！？」』）]\n)(?<![。！？」』）]\r\n)(?=\S[^。]{{0,200}}。)   # a hard wrap in Japanese
@@ -24,7 +26,6 @@ _NOISE = re.compile(
     re.VERBOSE,
 )
 _WRAP = re.compile(rf"\n(?<=[^\s{_JAPANESE}]\n)(?=[^\s{_JAPANESE}])")
-_UNREADABLE = re.compile(r"[\x00-\x08\ud800-\udfff]")
 
 
 class Clean:
@@ -38,9 +39,11 @@ class Clean:
     def __init__(self, original: str) -> None:
         self._cuts: list[int] = []
         self._removed = [0]
-        self.text = _UNREADABLE.sub(" ", _WRAP.sub(" ", _NOISE.sub(self._cut, original)))
+        self.text = _WRAP.sub(" ", _NOISE.sub(self._cut, original))
 
     def _cut(self, noise: re.Match[str]) -> str:
+        if noise.lastgroup:
+            return " "
         self._cuts.append(noise.start() - self._removed[-1])
         self._removed.append(self._removed[-1] + len(noise[0]))
         return ""

@@ -14,6 +14,12 @@ _JAPANESE = re.compile(
     r"(?:[。！？!?｡]+[」』）)]*)?"
 )
 _PIECE = re.compile(rf"(?=\S)(?:.{{1,{LONGEST}}}\Z|.{{1,{LONGEST - 1}}}[\s、，,]|.{{{LONGEST}}})", re.DOTALL)
+# sentencex keeps a quotation whole, however many sentences it holds.
+_CLAUSES = re.compile(
+    r""".{1,400}\Z | .{60,400}(?<![A-Z][a-z])(?<!Mrs)(?<![A-Z])[.!?]['"’”]?\s(?=[^a-z].{40})
+      | .{60,400}[;:]\s(?=.{40}) | .+""",
+    re.DOTALL | re.VERBOSE,
+)
 _BLOCK = re.compile(r".{1,20000}\Z|.{1,20000}\n|.{1,20000}[.!?]\s|.{1,20000}\s|.{20000}", re.DOTALL)
 
 
@@ -24,13 +30,16 @@ def japanese_sentences(text: str) -> Iterator[Span]:
 
 
 def english_sentences(text: str) -> Iterator[Span]:
-    """Yield the spans of sentences; a single line break ends none."""
+    """Yield the spans of sentences; a single line break ends none, and a semicolon a very long one."""
     from sentencex import get_sentence_boundaries
 
     for block in _BLOCK.finditer(text):
         offset = block.start()
         for sentence in get_sentence_boundaries("en", block[0]):
-            yield from _bounded(text, offset + sentence["start_index"], offset + sentence["end_index"])
+            for part in _CLAUSES.finditer(
+                text, offset + sentence["start_index"], offset + sentence["end_index"]
+            ):
+                yield from _bounded(text, *part.span())
 
 
 def _bounded(text: str, start: int, end: int) -> Iterator[Span]:
