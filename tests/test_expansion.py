@@ -53,6 +53,12 @@ def test_english_examples_inflect_and_cross_wrapped_lines():
     assert shown(found.sentences()) == [("She [Ran] a company for years.", "manage")]
 
 
+def test_an_english_noun_inflects_before_the_rest_of_its_example():
+    bank = entry("bank", "noun", shore="[bank] of the river")
+    found = expand(bank, "The banks of the river froze. A mountebank of the river came.", "en")
+    assert shown(found.sentences()) == [("The [banks] of the river froze.", "shore")]
+
+
 def test_a_long_example_is_cut_to_the_phrase_around_its_target():
     long = entry("取る", "verb", write="祖父は毎朝早くから机に向かって筆を[取る]ことにしていた。")
     text = "久しぶりに筆を取りました。金を取ることにした。"

@@ -21,19 +21,22 @@ _NARROW = {ord(unicodedata.normalize("NFKC", chr(code))): code for code in range
 class Phrase:
     """The context that an example gives its target: as folded text, and, if it may inflect, as lemmas.
 
-    A scan finds the phrase by one of its `anchors`. `rough` is a cheap test of the text around one.
+    A scan finds the phrase by one of its `anchors`. `rough` is a cheap test of the text around one, where
+    that is not the whole phrase.
     """
 
     before: str
     rest: str
     lemmas: tuple[list[str], list[str]] | None
     anchors: frozenset[str]
-    rough: re.Pattern[str]
+    rough: re.Pattern[str] | None
 
     def seems_at(self, text: str, start: int, end: int) -> bool:
         """Tell whether the lower-cased text around an anchor looks like the phrase."""
+        if not self.rough:
+            return True
         reach = len(self.before) + len(self.rest) + _GAP * 2
-        return self.rough.search(text, max(0, start - reach), end + reach) is not None
+        return self.rough.search(text, start - reach, end + reach) is not None
 
     def matches(self, use: "Surroundings") -> bool:
         if use.before.endswith(self.before) and use.rest.startswith(self.rest):
@@ -67,7 +70,7 @@ def phrases_of(example: Target, entry: Entry, analyser: Analyser, *, exact: bool
     if exact:
         anchors = spellings(example.text)
         before, rest = fold(example.text[: example.start]), fold(example.text[example.start :])
-        yield Phrase(before, rest, None, frozenset(anchors), re.compile(""))
+        yield Phrase(before, rest, None, frozenset(anchors), None)
         return
     words = [i for i, token in enumerate(tokens) if token.surface[0].isalnum()]
     ranges = {(min([*words, example.first]), max([*words, example.last - 1]) + 1)}
@@ -126,7 +129,7 @@ def _inflecting(example: Target, first: int, last: int, entry: Entry, analyser: 
     if right and right[-1].end <= example.end:
         right = []
     # The phrase as runs of fixed text, each closed by the stems of a word that inflects.
-    runs: list[set[str]] = []
+    runs = [{""}]
     fixed_from = tokens[first].start
     for place, token in enumerate([*left, tokens[example.first], *right]):
         if place == len(left):
@@ -138,17 +141,18 @@ def _inflecting(example: Target, first: int, last: int, entry: Entry, analyser: 
             stems = analyser.inflections(lemma, Entry(lemma, (lemma,), (Sense(lemma, "", token.pos),)))
         else:
             continue
-        runs.append({text[fixed_from : token.start] + stem for stem in {*stems, text[token.start : end]}})
-        fixed_from, inflects = end, token.pos in ("verb", "adjective")
+        fixed, fixed_from = text[fixed_from : token.start], end
+        runs[-1] = {run + fixed + stem for run in runs[-1] for stem in {*stems, text[token.start : end]}}
+        if token.pos in ("verb", "adjective") or analyser.language != "ja":
+            runs.append({""})
     end = right[-1].end if right else example.end
-    if right and (tail := text[fixed_from:end]):
-        runs.append({tail} if inflects else {run + tail for run in runs.pop()})
-    runs = [{spelling for string in run for spelling in spellings(string)} for run in runs]
+    runs[-1] = {run + text[fixed_from:end] * bool(right) for run in runs[-1]}
+    runs = [{spelling for string in run for spelling in spellings(string)} for run in runs if run != {""}]
     rough = f".{{0,{_GAP}}}".join(f"(?:{'|'.join(map(re.escape, sorted(run)))})" for run in runs)
     return Phrase(
         before=fold(text[tokens[first].start : example.start]),
         rest=fold(text[example.start : end]),
         lemmas=(_lemmas(left), _lemmas(right)),
         anchors=frozenset(min(runs, key=lambda run: sum(map(_frequency, run)))),
-        rough=re.compile(rough),
+        rough=re.compile(rough) if len(runs) > 1 else None,
     )

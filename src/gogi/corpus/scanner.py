@@ -12,7 +12,6 @@ from gogi.instance import Instance, Passage
 from gogi.text import load_analyser
 from gogi.text.analyser import Span, Target
 from gogi.text.cleaning import Clean
-from gogi.text.japanese import is_kana
 from gogi.text.sentences import LONGEST
 from gogi.text.targets import targets_of
 
@@ -21,6 +20,10 @@ Draw = tuple[int, Instance]
 
 LOTS = 1 << 32
 """How many lots there are. As a bar, this lets every draw through."""
+
+_MARGIN = 10  # characters around a hit that are enough for Sudachi to see its words as in the whole sentence
+
+_Hit = tuple[int, int, int, Phrase | None]  # a lot, an anchor's span, and its phrase if it has one
 
 
 class Scanner:
@@ -53,7 +56,7 @@ class Scanner:
             stems = {stem for key in entry.keys for stem in analyser.inflections(key, entry)}
             anchors += [(anchor, bucket, None) for stem in stems for anchor in spellings(stem)]
         anchors = [anchor for anchor in anchors if anchor[0]]
-        self._owners = [(bucket, phrase) for _, bucket, phrase in anchors]
+        self._owners = [(bucket, phrase, "a" <= anchor[0] <= "z") for anchor, bucket, phrase in anchors]
         self._automaton = CharwiseDoubleArrayAhoCorasick([anchor for anchor, _, _ in anchors] or ["\0"])
 
     def __call__(self, shard: tuple[Sequence[Passage], list[int]]) -> dict[int, list[Draw]]:
@@ -67,45 +70,43 @@ class Scanner:
     def _scan(self, passage: Passage, bars: list[int]) -> Iterator[tuple[int, list[Draw]]]:
         clean = Clean(passage.text)
         text = clean.text
-        lower = text.replace("İ", "I").lower()  # the one letter that grows when lower-cased
-        hits: dict[int, list[tuple[int, int, int, Phrase | None]]] = defaultdict(list)
-        for start, end, anchor in self._automaton.find_overlapping(lower):
-            bucket, phrase = self._owners[anchor]
-            lot = crc32(text[max(0, start - 20) : start + 20].encode(), self._seed)
-            if lot <= bars[bucket] and (not phrase or phrase.seems_at(lower, start, end)):
-                hits[bucket].append((lot, start, end, phrase))
-
-        analysed: dict[int, list[Target]] = {}
-        for bucket, places in hits.items():
+        for bucket, hits in self._hits(text, bars).items():
+            word = self._words[bucket]
             draws: dict[tuple[str, int], Draw] = {}
-            for lot, place, stop, phrase in sorted(places, key=lambda hit: hit[:2]):
-                if not phrase and is_kana(text[place:stop]) and not self._seems_word(text, place, stop):
+            for lot, place, stop, phrase in sorted(hits, key=lambda hit: hit[:2]):
+                left, right = self._sentence_at(text, place)
+                sentence = text[left:right]
+                if sentence in self._exclude:
                     continue
-                start, end = self._sentence_at(text, place)
-                if start not in analysed:
-                    analysed[start] = self._targets(text[start:end])
-                for target in analysed[start]:
-                    senses = self._senses(self._words[bucket], target, phrase, place - start)
-                    if senses is not None:
-                        offset = passage.offset + clean.to_original(start + target.start, end)[0]
-                        instance = Instance(
-                            id=f"{passage.source or ''}:{offset}",
-                            word=self._words[bucket],
-                            text=target.text,
-                            start=target.start,
-                            end=target.end,
-                            senses=senses,
-                            genre=passage.genre,
-                        )
-                        draws.setdefault((target.text, target.start), (lot, instance))
+                for start, end, senses in self._uses(word, sentence, place - left, stop - left, phrase):
+                    offset = passage.offset + clean.to_original(left + start, right)[0]
+                    instance = Instance(
+                        id=f"{passage.source or ''}:{offset}",
+                        word=word,
+                        text=sentence,
+                        start=start,
+                        end=end,
+                        senses=senses,
+                        genre=passage.genre,
+                    )
+                    draws.setdefault((sentence, start), (lot, instance))
                 if len(draws) >= self._caps[bucket]:
                     break
             yield bucket, list(draws.values())
 
-    def _seems_word(self, text: str, start: int, end: int) -> bool:
-        """Tell from a few characters whether a word starts here; most kana spell one only by chance."""
-        left = max(0, start - 6)
-        return any(target.start == start - left for target in self._targets(text[left : end + 5]))
+    def _hits(self, text: str, bars: list[int]) -> dict[int, list[_Hit]]:
+        """Return each bucket's hits that look right, and whose lots are not already too high."""
+        lower = text.replace("İ", "I").lower()  # the one letter that grows when lower-cased
+        hits: dict[int, list[_Hit]] = defaultdict(list)
+        for start, end, anchor in self._automaton.find_overlapping(lower):
+            bucket, phrase, latin = self._owners[anchor]
+            if latin and "a" <= lower[start - 1 : start] <= "z":  # inside a word
+                continue
+            if not phrase or phrase.seems_at(lower, start, end):
+                lot = crc32(text[max(0, start - 20) : start + 20].encode(), self._seed)
+                if lot <= bars[bucket]:
+                    hits[bucket].append((lot, start, end, phrase))
+        return hits
 
     def _sentence_at(self, text: str, place: int) -> Span:
         start = max(text.rfind("\n", max(0, place - LONGEST), place) + 1, place - LONGEST)
@@ -113,20 +114,25 @@ class Scanner:
         spans = ((start + left, start + right) for left, right in self._analyser.sentences(paragraph))
         return next((span for span in spans if span[1] > place), (place, place))
 
-    def _targets(self, sentence: str) -> list[Target]:
-        if sentence in self._exclude:
-            return []
-        tokens = self._analyser.tokenize([sentence])[0]
-        return list(self._analyser.find(sentence, tokens, self._dictionary, everything=True))
+    def _uses(
+        self, word: str, sentence: str, start: int, end: int, phrase: Phrase | None
+    ) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+        """Yield the span of each use that a hit stands for, and the label that its phrase gives it."""
+        before, after = (len(phrase.before), len(phrase.rest)) if phrase else (0, 0)
+        margin = _MARGIN if self._analyser.language == "ja" else LONGEST
+        left = max(0, min(start, end - before - after) - margin)
+        for target in self._targets(sentence[left : max(end, start + before + after) + margin]):
+            if target.senses[0].word != word:
+                continue
+            span = left + target.start, left + target.end
+            if not phrase:
+                if span[0] == start:
+                    yield *span, ()
+            elif phrase.matches(use := Surroundings.of(target)):
+                labels = {senses for other, senses in self._phrases[word] if other.matches(use)}
+                if len(labels) == 1:
+                    yield *span, labels.pop()
 
-    def _senses(self, word: str, target: Target, phrase: Phrase | None, place: int) -> tuple[str, ...] | None:
-        """Return the label that a hit gives the target: none for an unlabelled draw, `None` for no draw."""
-        if target.senses[0].word != word:
-            return None
-        if not phrase:
-            return () if target.start == place else None
-        use = Surroundings.of(target)
-        if not phrase.matches(use):
-            return None
-        labels = {senses for other, senses in self._phrases[word] if other.matches(use)}
-        return labels.pop() if len(labels) == 1 else None
+    def _targets(self, text: str) -> list[Target]:
+        tokens = self._analyser.tokenize([text])[0]
+        return self._analyser.find(text, tokens, self._dictionary, everything=True)
