@@ -17,7 +17,6 @@ import time
 import tracemalloc
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 from itertools import groupby, zip_longest
 from pathlib import Path
@@ -25,6 +24,7 @@ from typing import NamedTuple
 
 import numpy as np
 import samples
+from msgspec import structs
 from scipy.cluster.hierarchy import linkage
 from sklearn.metrics import roc_auc_score
 
@@ -100,7 +100,7 @@ def measure_clustering(name: str, sample: Sample) -> None:
 def train_without(sample: Sample, withheld: dict[str, str | None], corpus: list[Path]) -> gogi.Tagger:
     """Train for the words of `withheld`, each without that sense."""
     entries = [
-        replace(entry, senses=tuple(sense for sense in entry.senses if sense.id != withheld[word]))
+        structs.replace(entry, senses=tuple(sense for sense in entry.senses if sense.id != withheld[word]))
         for word, entry in sample.entries.items()
         if word in withheld
     ]

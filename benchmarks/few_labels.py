@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import samples
+from msgspec import structs
 from threadpoolctl import threadpool_limits
 
 from gogi import Instance
@@ -39,8 +40,8 @@ def only(material: Material, *sources: Source) -> Material:
 
 
 def without_definitions(material: Material) -> Material:
-    senses = tuple(replace(sense, definition="") for sense in material.entry.senses)
-    return replace(material, entry=replace(material.entry, senses=senses))
+    senses = tuple(structs.replace(sense, definition="") for sense in material.entry.senses)
+    return replace(material, entry=structs.replace(material.entry, senses=senses))
 
 
 def without_encoder(material: Material) -> Material:

@@ -5,6 +5,8 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
+from msgspec import structs
+
 import gogi
 from gogi.dictionary import Dictionary, MemoryDictionary
 from gogi.instance import Instance, Passage
@@ -40,7 +42,10 @@ def main(data: Path, model: str, part: str) -> None:
         senses[label.word].update(label.senses)
     contested = [instance for instance in gold if len(senses[instance.word]) > 1]
     entries = [tagger.dictionary[word] for word in {instance.word for instance in gold}]
-    bare = [replace(e, senses=tuple(replace(sense, examples=()) for sense in e.senses)) for e in entries]
+    bare = [
+        structs.replace(e, senses=tuple(structs.replace(sense, examples=()) for sense in e.senses))
+        for e in entries
+    ]
 
     given = gogi.evaluate(tagger, gold)
     rows = {

@@ -4,9 +4,9 @@ import json
 import sqlite3
 import zipfile
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
+from msgspec import structs
 
 from gogi.dictionary import Entry, Example, Sense
 from gogi.errors import InputError
@@ -52,7 +52,9 @@ def entries_of(tmp_path, text):
 
 
 def with_example(example):
-    return replace(HIKU, senses=(HIKU.senses[0], replace(HIKU.senses[1], examples=(example,))))
+    return structs.replace(
+        HIKU, senses=(HIKU.senses[0], structs.replace(HIKU.senses[1], examples=(example,)))
+    )
 
 
 def test_jmdict_xml(tmp_path):
@@ -105,7 +107,7 @@ def test_jmdict_for_yomitan(tmp_path):
     )
     assert list(read_entries(path)) == [
         with_example(Example("辞書を引いた。")),
-        replace(OYA, readings=("おや", "おやっ")),
+        structs.replace(OYA, readings=("おや", "おやっ")),
     ]
     assert edition(path) == "JMdict [2026-01-02]"
 

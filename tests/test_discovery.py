@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec import structs
 
 import gogi
 from gogi.errors import InputError
@@ -186,7 +187,7 @@ def test_a_definition_alone_shows_that_a_sense_is_missing():
 
 def test_a_listed_sense_is_not_proposed_because_all_labels_are_of_another():
     senses = (
-        replace(SKY, examples=(gogi.Example("a dark cloud"),)),
+        structs.replace(SKY, examples=(gogi.Example("a dark cloud"),)),
         gogi.Sense("cloud", "net", "noun", "servers"),
     )
     labels = [gogi.Instance(text=t, start=len(t) - 6, end=len(t) - 1, senses=("net",)) for t in STORED]

@@ -83,9 +83,8 @@ def reference(checkpoint, pieces, layers):
 
 @pytest.mark.parametrize("layers", [1, 2])
 def test_vectors_agree_with_a_plain_forward_pass(checkpoint, layers):
-    spans, contexts = load_encoder(f"{checkpoint}:{layers}").encode(
-        [("The river banks.", 10, 15), ("bank", 0, 4)]
-    )
+    mentions = [("The river banks.", 10, 15), ("bank", 0, 4)]
+    spans, contexts = load_encoder(f"{checkpoint}:{layers}").encode(mentions).swapaxes(0, 1)
     states = reference(checkpoint, ["the", "river", "bank", "##s", "."], layers)
     assert unit(spans[0]) @ unit(states[3:5].mean(0)) > 0.999
     assert unit(contexts[0]) @ unit(states.mean(0)) > 0.999
@@ -95,8 +94,8 @@ def test_vectors_agree_with_a_plain_forward_pass(checkpoint, layers):
 def test_a_target_in_a_long_text_is_seen_in_a_window_around_it(checkpoint):
     encoder, around = load_encoder(checkpoint), "the river " * 64
     near, far = (f"{lead}{around}bank {around}" for lead in ("", "lends " * 336))
-    spans, _ = encoder.encode([(text, text.index("bank"), text.index("bank") + 4) for text in (near, far)])
-    assert spans[0] == pytest.approx(spans[1])
+    vectors = encoder.encode([(text, text.index("bank"), text.index("bank") + 4) for text in (near, far)])
+    assert vectors[0] == pytest.approx(vectors[1])
 
 
 def test_a_damaged_cache_is_rebuilt(checkpoint):

@@ -1,5 +1,7 @@
 """The English analyser, with small dictionaries of a user's own."""
 
+from itertools import permutations
+
 import pytest
 
 from gogi.dictionary import Entry, MemoryDictionary, Pos, Sense
@@ -143,3 +145,21 @@ def test_a_span_that_is_pointed_at_may_be_any_part_of_speech() -> None:
 )
 def test_stems_for_a_scan(word: str, pos: Pos | None, stems: set[str]) -> None:
     assert ENGLISH.inflections(word, entry(word, pos)) == stems
+
+
+def test_an_entrys_senses_stay_together_among_a_rivals():
+    saw = Entry("saw", ("saw",), (Sense("saw", "tool", "noun"), Sense("saw", "cut", "verb")))
+    tokens = ENGLISH.tokenize(["I saw it."])[0]
+    for variants in permutations([("saw", "noun"), ("see", "verb"), ("saw", "verb")]):
+        tokens[1].variants = variants
+        senses = ENGLISH.senses_at(tokens, 1, 2, MemoryDictionary([saw, entry("see")]))
+        assert [sense.word for sense in senses] in (["saw", "saw", "see"], ["see", "saw", "saw"])
+
+
+def test_a_long_quotation_is_cut_between_its_sentences():
+    line = "Mr. Smith and Mrs. Jones walked along the bank of the river until the evening came."
+    text = '"' + " ".join([line] * 12) + '" she said.'
+    parts = [text[start:end] for start, end in ENGLISH.sentences(text)]
+    assert " ".join(parts) == text
+    assert max(map(len, parts)) <= 400
+    assert all(part.lstrip('"').startswith("Mr. Smith") for part in parts)

@@ -2,6 +2,7 @@ import pickle
 
 import pytest
 import spacy
+from msgspec import structs
 from spacy.tokens import Doc
 
 import gogi
@@ -62,9 +63,7 @@ def test_records_go_into_a_data_frame(japanese):
 
 def test_a_notebook_shows_text_as_text():
     candidate = Candidate("<b>", 0.9, "<script>")
-    record = Record(
-        start=0, end=3, surface="<i>", word="w", status="ok", sense="<b>", candidates=(candidate,)
-    )
+    record = structs.replace(Record.unknown(0, 3, "<i>", "w"), sense="<b>", candidates=(candidate,))
     for shown in record._repr_html_(), Records([record] * 60)._repr_html_():
         for tag in "b", "i", "script":
             assert f"&lt;{tag}&gt;" in shown

@@ -10,6 +10,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from msgspec import structs
 
 from gogi.errors import InputError
 from gogi.formats.instances import read_instances
@@ -31,7 +32,7 @@ RECORD = Record(
     novelty=0.1,
     candidates=(Candidate("take_off%2:38:00::", 0.9, "leave, by air"), Candidate("other", 0.1, "")),
 )
-UNKNOWN = Record(start=113, end=115, surface="=x", word=None, status="unknown-word")
+UNKNOWN = Record.unknown(113, 115, "=x", None)
 
 seeded = settings(
     derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -51,7 +52,7 @@ def split(text):
 
 def test_json_lines_survive_a_lone_surrogate():
     lines = render_passage(
-        "jsonl", PASSAGE, [RECORD, replace(RECORD, source="caf\udce9")], split
+        "jsonl", PASSAGE, [RECORD, structs.replace(RECORD, source="caf\udce9")], split
     ).splitlines()
     assert [json.loads(line) for line in lines] == [
         RECORD.to_dict(),
@@ -71,7 +72,7 @@ def test_csv_batches_concatenate_even_when_compressed():
 
 
 def test_conllu():
-    inner = replace(RECORD, end=107, sense="a|b", probability=0.5, status="unsure")
+    inner = structs.replace(RECORD, end=107, sense="a|b", probability=0.5, status="unsure")
     first, second, _ = render_passage("conllu", PASSAGE, [RECORD, inner], split).decode().split("\n\n")
     assert first.splitlines() == [
         "# sent_id = a%20b.txt:100",
@@ -87,13 +88,17 @@ def test_conllu():
 
 def test_instances_of_one_sentence_share_it_in_conllu():
     instances = [Instance(id=str(n), text="It took off.", start=n, end=n + 2) for n in (0, 8)]
-    records = [replace(RECORD, start=instance.start, end=instance.end) for instance in instances]
+    records = [structs.replace(RECORD, start=instance.start, end=instance.end) for instance in instances]
     content = render_instances("conllu", instances, records, split)
     assert (content.count(b"# text"), re.findall(rb"SenseSpan=([\d-]+)", content)) == (1, [b"1-1", b"3-3"])
 
 
 def test_keys_name_the_lexelt_only_in_a_lexical_sample():
-    records = [replace(RECORD, id="d.1"), replace(RECORD, id="add.v.1", word="add.v", sense="7"), UNKNOWN]
+    records = [
+        structs.replace(RECORD, id="d.1"),
+        structs.replace(RECORD, id="add.v.1", word="add.v", sense="7"),
+        UNKNOWN,
+    ]
     instances = [Instance(id="x", text="a", start=0, end=1)] * 3
     assert render_instances("key", instances, records, split) == b"d.1 take_off%2:38:00::\nadd.v add.v.1 7\n"
     assert render_passage("key", PASSAGE, [RECORD], split) == b"a%20b.txt:103-111 take_off%2:38:00::\n"

@@ -146,8 +146,8 @@ def test_the_inventory_holds_every_key_once() -> None:
     assert (len(inventory), len(inventory.lemma_of)) == (147_306, 206_941)
     assert [sense.id for sense in inventory["bull's_eye"].senses][-1].startswith("bull's_eye%1:")
     assert "hot dog" not in inventory
-    assert inventory.continues("hot d")
-    assert not inventory.continues("hot dogz")
+    assert "hot dog" in inventory.completions("hot d")
+    assert not inventory.completions("hot dogz")
 
 
 def test_definitions_are_synonyms_until_wordnet_is_there() -> None:
@@ -174,7 +174,5 @@ def test_a_fast_model_refuses_the_synsets_of_another_teacher(fast: Tagger, tmp_p
 
 def test_the_static_encoder_is_the_same_in_any_batch(fast: Tagger) -> None:
     mentions = [("The bank was steep.", 4, 8), ("\u200b", 0, 1), ("An unbelievably old bank", 3, 15)]
-    for together, *alone in zip(
-        fast.encoder.encode(mentions * 400), *(fast.encoder.encode([m]) for m in mentions), strict=True
-    ):
-        np.testing.assert_allclose(together, np.tile(np.concatenate(alone), (400, 1)), rtol=1e-3, atol=1e-3)
+    alone = np.concatenate([fast.encoder.encode([mention]) for mention in mentions])
+    np.testing.assert_allclose(fast.encoder.encode(mentions * 400), np.tile(alone, (400, 1, 1)), atol=1e-3)

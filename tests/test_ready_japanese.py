@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
+from msgspec import structs
 
 import gogi
 from gogi import MemoryDictionary, ResourceError
@@ -55,8 +56,10 @@ def test_particles_are_tagged_only_when_asked_for(ja):
 
 def test_what_was_learned_follows_the_definition_and_not_the_number(ja):
     text, entry = "母に電話をかけた。", ja.dictionary["1207610"]
-    swapped = [replace(sense, id=f"{entry.word}#{n}") for n, sense in enumerate(reversed(entry.senses), 1)]
-    edition = MemoryDictionary([replace(entry, senses=tuple(swapped))])
+    swapped = [
+        structs.replace(sense, id=f"{entry.word}#{n}") for n, sense in enumerate(reversed(entry.senses), 1)
+    ]
+    edition = MemoryDictionary([structs.replace(entry, senses=tuple(swapped))])
     scorer = Glosses(edition, ja.analyser, ja.encoder, Lore.load(locate("ja")))
     before, after = (each.rank(text, 5, 8) for each in (ja, replace(ja, dictionary=edition, scorer=scorer)))
     assert before.sense != after.sense
@@ -66,11 +69,11 @@ def test_what_was_learned_follows_the_definition_and_not_the_number(ja):
 def test_senses_correspond_across_rewording_and_merging(ja):
     entry = ja.dictionary["1207610"]
     senses = [
-        replace(entry.senses[0], definition=text)
+        structs.replace(entry.senses[0], definition=text)
         for text in ("hand; arm; paw", "a means; a trick", "brand new")
     ]
     learned = [fingerprint(text) for text in ("means; way; trick", "hand; arm", "paw", "lost")]
-    shares = correspondence(learned, replace(entry, senses=tuple(senses)))
+    shares = correspondence(learned, structs.replace(entry, senses=tuple(senses)))
     assert shares.tolist() == [[0, 1, 0], [1, 0, 0], [1, 0, 0], [0, 0, 1]]
     assert correspondence([fingerprint("Hand"), fingerprint("Kniff"), fingerprint("Pfote")], entry) is None
 

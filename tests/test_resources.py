@@ -102,8 +102,8 @@ def test_a_compiled_dictionary_answers_as_one_in_memory(table, monkeypatch):
     assert [entry.word for entry in big.lookup("hot")] == ["hot", "HOT2"]
     keys = ["", "h", "hot", "hot ", "hot dog", "hots", "手", "🎣", "\ud800"] * 20
     with ThreadPoolExecutor(8) as pool:
-        answers = list(pool.map(lambda key: (big.lookup(key), big.continues(key), key in big), keys))
-    assert answers == [(small.lookup(key), small.continues(key), key in small) for key in keys]
+        answers = list(pool.map(lambda key: (big.lookup(key), set(big.completions(key)), key in big), keys))
+    assert answers == [(small.lookup(key), set(small.completions(key)), key in small) for key in keys]
 
 
 def test_a_changed_dictionary_is_compiled_again(table, cache):

@@ -1,6 +1,5 @@
 """Teaches the fast encoder, `gogi.features.static`, to give a transformer's vectors in any language."""
 
-import json
 import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -8,18 +7,20 @@ from pathlib import Path
 import numpy as np
 import torch
 from safetensors.numpy import save_file
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from gogi.features.encoder import Mention
-from gogi.features.static import split
+from gogi.features.static import OPENING, Vocabulary, plain
+from gogi.formats.jsonl import json_line
+from gogi.learn.arrays import ranges
 
 from .convolution import Convolution
 
 log = logging.getLogger(__name__)
 
 _BATCH = 160  # texts
+_CONTEXTS = 0.5  # their weight in the loss, beside the spans'
 _HIDDEN = 0.05  # share of subwords whose embedding is withheld in training
 
 Loss = Callable[[Tensor, np.ndarray], Tensor]
@@ -27,53 +28,70 @@ Loss = Callable[[Tensor, np.ndarray], Tensor]
 
 
 class Student(Convolution):
-    """`embeddings` are those to start from, such as the teacher's; their main components are kept."""
+    """Starts from the main components of a teacher's `embeddings`, which are those of its `subwords`."""
 
     def __init__(
-        self,
-        tokenizer: Tokenizer,
-        outputs: int,
-        *,
-        width: int = 128,
-        distances: Sequence[int] = (1, 2, 1, 3),
-        embeddings: Tensor | None = None,
+        self, subwords: Sequence[str], embeddings: Tensor, outputs: int, width: int, distances: Sequence[int]
     ) -> None:
-        super().__init__(tokenizer.get_vocab_size(), width, distances, outputs)
-        self.tokenizer = tokenizer
-        tokenizer.no_truncation()
-        tokenizer.no_padding()
+        # Nothing marks the start of a word, and of two subwords that are then alike the first is kept.
+        rows = {OPENING: 0}
+        for row, subword in enumerate(subwords):
+            rows.setdefault(plain(subword.removeprefix("##").removeprefix("▁")).strip() or OPENING, row)
+        super().__init__(len(rows), width, distances, outputs)
+        self.vocabulary = Vocabulary(list(rows))
         self.topic = nn.Linear(width, width, bias=False)
-        if embeddings is not None:
-            centred = embeddings - embeddings.mean(0)
-            reduced = centred @ torch.linalg.eigh(centred.T @ centred).eigenvectors[:, -width:]
-            self.embeddings.weight.data = 0.5 * reduced / reduced.std()
+        centred = embeddings[list(rows.values())] - embeddings.mean(0)
+        reduced = centred @ torch.linalg.eigh(centred.T @ centred).eigenvectors[:, -width:]
+        self.embeddings.weight.data = 0.5 * reduced / reduced.std()
 
-    def forward(self, ids: np.ndarray, lengths: np.ndarray, firsts: np.ndarray, lasts: np.ndarray) -> Tensor:
-        device, ends = self.topic.weight.device, lengths.cumsum()
-        vectors = self.embeddings.weight.index_select(0, torch.as_tensor(ids, device=device))
+    def forward(
+        self, ids: np.ndarray, lengths: np.ndarray, firsts: np.ndarray, lasts: np.ndarray
+    ) -> tuple[Tensor, Tensor]:
+        """Return the unit vector of each span, and of each text."""
+        device = self.topic.weight.device
+        ids, sizes, firsts, lasts = (torch.as_tensor(a, device=device) for a in (ids, lengths, firsts, lasts))
+
+        def means(rows: Tensor) -> Tensor:
+            return F.embedding_bag(torch.arange(len(ids), device=device), rows, sizes.cumsum(0) - sizes)
+
+        vectors = self.embeddings.weight.index_select(0, ids)
         if self.training:
             vectors = vectors * (torch.rand(len(ids), 1, device=device) > _HIDDEN)
-        topics = self.topic(_means(vectors, ends - lengths, ends))
-        vectors = vectors + topics.repeat_interleave(torch.as_tensor(lengths, device=device), 0)
+        vectors = vectors + self.topic(means(vectors)).repeat_interleave(sizes, 0)
         with torch.autocast(device.type, torch.bfloat16):
-            states = self.states(vectors.bfloat16(), lengths)
-            return self.output(_means(states.float(), firsts, lasts)).float()
+            states = self.states(vectors.bfloat16(), lengths).float()
+            spans = self.output((states.index_select(0, firsts) + states.index_select(0, lasts)) / 2)
+            return F.normalize(spans.float()), F.normalize(self.output(means(states)).float())
+
+    @torch.no_grad()
+    def narrow(self) -> np.ndarray:
+        """Give only as many numbers as a state has, and return their basis, as [numbers, outputs]."""
+        weight, bias = self.output.weight, self.output.bias
+        basis = torch.linalg.svd(torch.column_stack([weight, bias])).U[:, : weight.shape[1]].T
+        weight.data, bias.data = basis @ weight, basis @ bias
+        return basis.cpu().numpy()
 
     def save(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)
-        (folder / "config.json").write_bytes(json.dumps({"model_type": "static"}).encode() + b"\n")
-        self.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+        for name, content in (("config", {"model_type": "static"}), ("tokenizer", self.vocabulary.subwords)):
+            (folder / f"{name}.json").write_bytes(json_line(content))
         save_file(self.arrays(), folder / "model.safetensors")
 
 
 def distil(
-    student: Student, mentions: Sequence[Mention], vectors: Tensor, *, epochs: int, loss: Loss | None = None
+    student: Student,
+    mentions: Sequence[Mention],
+    vectors: Tensor,
+    *,
+    epochs: int,
+    contexts: Tensor | None = None,
+    loss: Loss | None = None,
 ) -> None:
-    """Turn the student's vector of each mention towards the teacher's unit vector, and lower `loss`."""
-    subwords = split(student.tokenizer, mentions)
+    """Turn the student's vectors and `contexts` towards the teacher's unit ones, and lower `loss`."""
+    subwords = student.vocabulary.split(mentions)
     by_text = np.argsort(subwords.texts, kind="stable")
     limits = np.searchsorted(subwords.texts[by_text], np.arange(len(subwords.lengths) + 1))
-    lengths = np.array(subwords.lengths)
+    lengths = subwords.lengths
     starts = lengths.cumsum() - lengths
     steps = -(-len(lengths) // _BATCH)
     others = [parameter for name, parameter in student.named_parameters() if name != "embeddings.weight"]
@@ -96,12 +114,11 @@ def distil(
                 lengths[texts].cumsum() - lengths[texts] - starts[texts], np.diff(limits)[texts]
             )
             ids = subwords.ids[ranges(starts[texts], starts[texts] + lengths[texts])]
-            guessed = F.normalize(
-                student(
-                    ids, lengths[texts], subwords.firsts[numbers] + shift, subwords.lasts[numbers] + shift
-                )
-            )
-            distance = 1 - (guessed * vectors[torch.from_numpy(numbers)].to(guessed)).sum(1).mean()
+            firsts, lasts = subwords.firsts[numbers] + shift, subwords.lasts[numbers] + shift
+            guessed, wholes = student(ids, lengths[texts], firsts, lasts)
+            distance = _distance(guessed, vectors, numbers)
+            if contexts is not None:
+                distance = distance + _CONTEXTS * _distance(wholes, contexts, by_text[limits[texts]])
             extra = loss(guessed, numbers) if loss else distance.new_zeros(())
             (distance + extra).backward()
             optimiser.step()
@@ -112,15 +129,5 @@ def distil(
     student.eval()
 
 
-def ranges(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """Return the numbers from each start up to its end, one range after another."""
-    sizes = ends - starts
-    return np.arange(sizes.sum()) + np.repeat(ends - sizes.cumsum(), sizes)
-
-
-def _means(rows: Tensor, starts: np.ndarray, ends: np.ndarray) -> Tensor:
-    sizes = ends - starts
-    members, offsets = (
-        torch.as_tensor(a, device=rows.device) for a in (ranges(starts, ends), sizes.cumsum() - sizes)
-    )
-    return F.embedding_bag(members, rows, offsets)
+def _distance(guessed: Tensor, vectors: Tensor, numbers: np.ndarray) -> Tensor:
+    return 1 - (guessed * vectors[torch.from_numpy(numbers)].to(guessed)).sum(1).mean()

@@ -1,11 +1,14 @@
 """Dictionaries: entries, their senses, and look-up by spelling."""
 
+import sys
 import unicodedata
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Literal
+
+from msgspec import Struct
 
 Pos = Literal["noun", "verb", "adjective", "adverb", "other"]
 """A coarse part of speech. ``other`` covers function words, affixes and set phrases."""
@@ -20,16 +23,14 @@ def fold(spelling: str) -> str:
     return unicodedata.normalize("NFKC", spelling).lower().replace("_", " ").replace("’", "'")
 
 
-@dataclass(frozen=True, slots=True)
-class Example:
+class Example(Struct, frozen=True, array_like=True, gc=False):
     """A phrase or sentence that shows a sense. `span` marks the target, where the dictionary does."""
 
     text: str
     span: tuple[int, int] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Sense:
+class Sense(Struct, frozen=True, array_like=True, gc=False):
     """One sense of the entry named `word`.
 
     `id` is unique within the entry. `forms` lists the spellings and readings to which the sense is
@@ -45,8 +46,7 @@ class Sense:
     tags: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(Struct, frozen=True, array_like=True, gc=False):
     """A word, with its spellings and its senses in the dictionary's order.
 
     `common` lists the forms and readings that the dictionary marks as frequent.
@@ -76,9 +76,18 @@ class Dictionary(Mapping[str, Entry]):
     def lookup(self, key: str) -> tuple[Entry, ...]:
         """Return the entries with this folded spelling or reading."""
 
+    @property
     @abstractmethod
-    def continues(self, prefix: str) -> bool:
-        """Tell whether a longer key starts with `prefix`."""
+    def spellings(self) -> Sequence[str]:
+        """Every folded spelling and reading, sorted. One may be listed for each entry that has it."""
+
+    def completions(self, prefix: str, *, before: str = chr(sys.maxunicode)) -> Sequence[str]:
+        """Return the `spellings` that start with `prefix`, and go on with a character `before` this one."""
+        spellings, limit = self.spellings, prefix + before
+        first = bisect_right(spellings, prefix)
+        if first == len(spellings) or spellings[first] >= limit:
+            return ()
+        return spellings[first : bisect_left(spellings, limit, first)]
 
     def named(self, word: str) -> tuple[Entry, ...]:
         """Return the entry with this name, or else those with this spelling."""
@@ -104,8 +113,9 @@ class MemoryDictionary(Dictionary):
     def lookup(self, key: str) -> tuple[Entry, ...]:
         return self._index.get(key, ())
 
-    def continues(self, prefix: str) -> bool:
-        return prefix in self._prefixes
+    @cached_property
+    def spellings(self) -> Sequence[str]:
+        return sorted(self._index)
 
     @cached_property
     def _index(self) -> dict[str, tuple[Entry, ...]]:
@@ -114,7 +124,3 @@ class MemoryDictionary(Dictionary):
             for key in entry.keys:
                 index[key] = (*index.get(key, ()), entry)
         return index
-
-    @cached_property
-    def _prefixes(self) -> set[str]:
-        return {key[:length] for key in self._index for length in range(1, len(key))}

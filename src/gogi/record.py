@@ -1,9 +1,11 @@
 """What gogi answers."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from html import escape
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, Self
+
+from msgspec import Struct, convert, to_builtins
+from msgspec.structs import astuple
 
 from gogi.errors import require
 
@@ -13,7 +15,7 @@ _OPTIONAL = ("id", "source", "reading")
 _SHOWN = 50  # records in a notebook
 
 
-class Candidate(NamedTuple):
+class Candidate(Struct, frozen=True, gc=False):
     """A sense that a word may have, with its probability."""
 
     sense: str
@@ -21,8 +23,7 @@ class Candidate(NamedTuple):
     definition: str
 
 
-@dataclass(slots=True, kw_only=True)
-class Record:
+class Record(Struct, kw_only=True, omit_defaults=True, gc=False):
     """The senses of the word at ``text[start:end]``, best first.
 
     `id` is set for an instance, `source` for a file, and `reading` where the dictionary has one.
@@ -37,42 +38,41 @@ class Record:
     word: str | None
     reading: str | None = None
     status: Status
-    sense: str | None = None
-    probability: float | None = None
-    novelty: float = 1.0
-    candidates: tuple[Candidate, ...] = ()
+    sense: str | None
+    probability: float | None
+    novelty: float
+    candidates: tuple[Candidate, ...]
+
+    @classmethod
+    def unknown(cls, start: int, end: int, surface: str, word: str | None) -> Self:
+        """Return the record of a word that the dictionary lacks."""
+        return cls(
+            start=start,
+            end=end,
+            surface=surface,
+            word=word,
+            status="unknown-word",
+            sense=None,
+            probability=None,
+            novelty=1.0,
+            candidates=(),
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """Return the record as JSON Lines output has it."""
-        row = {
-            "id": self.id,
-            "source": self.source,
-            "start": self.start,
-            "end": self.end,
-            "surface": self.surface,
-            "word": self.word,
-            "reading": self.reading,
-            "status": self.status,
-            "sense": self.sense,
-            "probability": self.probability,
-            "novelty": self.novelty,
-            "candidates": [
-                {"sense": sense, "probability": probability, "definition": definition}
-                for sense, probability, definition in self.candidates
-            ],
-        }
-        for name in _OPTIONAL:
-            if row[name] is None:
-                del row[name]
+        row: dict[str, Any] = to_builtins(self)
+        row["candidates"] = list(row["candidates"])
         return row
 
     @classmethod
     def from_dict(cls, row: Mapping[str, Any]) -> Self:
         """Return the record that `to_dict` described."""
-        return cls(**{**row, "candidates": tuple(Candidate(**each) for each in row["candidates"])})
+        return convert(row, cls)
 
     def _repr_html_(self) -> str:
-        return _table(f"{self.surface}: {self.status}", Candidate._fields, self.candidates)
+        return _table(
+            f"{self.surface}: {self.status}", Candidate.__struct_fields__, map(astuple, self.candidates)
+        )
 
 
 class Records(list[Record]):
@@ -82,7 +82,7 @@ class Records(list[Record]):
         """Return a DataFrame with a row a record, and the best sense's `definition` among its columns."""
         rows = [{**record.to_dict(), "definition": _definition(record)} for record in self]
         present = {name for row in rows for name in row}
-        columns = [name for name in Record.__slots__ if name in present or name not in _OPTIONAL]
+        columns = [name for name in Record.__struct_fields__ if name in present or name not in _OPTIONAL]
         columns.insert(-1, "definition")
         return require("pandas", extra="pandas").DataFrame(rows, columns=columns)
 

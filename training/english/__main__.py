@@ -12,7 +12,7 @@ import torch
 from gogi.features.encoder import load_encoder, pin
 from gogi.formats.atomic import atomic_write
 from gogi.model.folder import READY
-from gogi.model.synsets import INVENTORY, VECTORS, SynsetVectors
+from gogi.model.synsets import INVENTORY, PROJECTION, VECTORS, SynsetVectors
 from gogi.model.wordnet_inventory import Inventory
 
 from ..distillation import Student, distil
@@ -22,8 +22,8 @@ from .lexicon import Lexicon
 
 STAGES = ("analyser", "tune", "en", "distil", "en-fast")
 
-_RAW_SENTENCES = 55_000
-_STUDENT_EPOCHS = 6
+_RAW_SENTENCES = 220_000
+_STUDENT_WIDTH, _STUDENT_DISTANCES, _STUDENT_EPOCHS = 64, (1, 2, 3), 6
 
 
 class Build:
@@ -76,9 +76,11 @@ class Build:
         lessons = pickle.loads(file.read_bytes())
         base = network.ContextEncoder(tuning.Recipe.encoder)
         embeddings = base.bert.embeddings.word_embeddings.weight.detach()
-        student = Student(base.tokenizer.backend_tokenizer, lessons.vectors.shape[1], embeddings=embeddings)
+        subwords = base.tokenizer.convert_ids_to_tokens(range(len(embeddings)))
+        student = Student(subwords, embeddings, lessons.vectors.shape[1], _STUDENT_WIDTH, _STUDENT_DISTANCES)
         loss = fast.AnswerLoss(lessons, inventory, SynsetVectors(self.work / VECTORS), self.device)
         distil(student.to(self.device), lessons.mentions, lessons.vectors, epochs=_STUDENT_EPOCHS, loss=loss)
+        export.write_projection(self.work / PROJECTION, student.narrow(), self.work / VECTORS)
         student.save(self.work / "student")
 
     def en_fast(self) -> None:

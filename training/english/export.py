@@ -1,5 +1,6 @@
 """The files of the ready model: the inventory, the packed synset vectors, and the manifest."""
 
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,9 @@ from safetensors.numpy import save_file
 
 from gogi.features.encoder import Encoder, load_encoder
 from gogi.learn.arrays import unit
+from gogi.learn.packing import even_basis, pack
 from gogi.model.folder import Manifest, writing
-from gogi.model.synsets import INVENTORY, SynsetScorer
+from gogi.model.synsets import INVENTORY, PROJECTION, VECTORS, SynsetScorer, SynsetVectors
 from gogi.model.wordnet_inventory import Inventory
 from gogi.text import load_analyser
 from gogi.text.inflection import OPEN_CLASSES
@@ -20,7 +22,6 @@ from .lexicon import Lexicon
 
 _EXAMPLES, _RELATIVES = 0.4, 0.25  # against a synset's own vector; fitted on the development data
 _WIDTH = 256
-_STEP = 0.335  # in standard deviations: the best spacing of 16 even levels for normal numbers
 
 
 def write_inventory(file: Path, lexicon: Lexicon, data: Data) -> None:
@@ -62,7 +63,7 @@ def blend(vectors: np.ndarray, lexicon: Lexicon, examples: list[Labelled], encod
     """Move each synset's vector towards its examples and its relatives, which helps the rarer senses."""
     shown = np.zeros_like(vectors)
     labels = [(text, label) for text, labels in examples for label in labels]
-    encoded, _ = encoder.encode([(text, label.start, label.end) for text, label in labels])
+    encoded = encoder.encode([(text, label.start, label.end) for text, label in labels])[:, 0]
     np.add.at(shown, [lexicon.senses[label.senses[0]].synset for _, label in labels], unit(encoded))
     shown = np.where(shown.any(1, keepdims=True), unit(shown), vectors)
     near = [
@@ -73,13 +74,13 @@ def blend(vectors: np.ndarray, lexicon: Lexicon, examples: list[Labelled], encod
 
 def write_vectors(file: Path, vectors: np.ndarray) -> None:
     """Keep the synset vectors' main components, at four bits each."""
-    components = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -_WIDTH:]
-    # A random turn gives every coordinate the same spread, so that one set of levels suits them all.
-    projection = components @ np.linalg.qr(np.random.default_rng(0).normal(size=(_WIDTH, _WIDTH))).Q
-    reduced = vectors @ projection.astype(np.float32)
-    step = _STEP * np.sqrt(np.square(reduced).mean(1, keepdims=True))
-    high, low = np.hsplit(np.clip(np.floor(reduced / step) + 8, 0, 15).astype(np.uint8), 2)
-    save_file({"projection": projection.astype(np.float32), "vectors": high << 4 | low}, file)
+    projection = even_basis(vectors, _WIDTH)
+    save_file({"projection": projection, "vectors": pack(vectors @ projection)}, file)
+
+
+def write_projection(file: Path, basis: np.ndarray, vectors: Path) -> None:
+    """Write the way to the synsets' space from a student's vectors, whose `basis` is in the teacher's."""
+    save_file({"projection": basis @ SynsetVectors(vectors).projection}, file)
 
 
 def write_model(
@@ -87,7 +88,8 @@ def write_model(
 ) -> None:
     """Fit the scorer's weights and write a model folder. One with a `teacher` shares that one's synsets."""
     encoder, inventory = load_encoder(encoder_folder), Inventory(synsets / INVENTORY)
-    scorer = SynsetScorer(synsets, inventory, encoder, {})
+    own = [PROJECTION] if "teacher" in settings else [INVENTORY, VECTORS]
+    scorer = SynsetScorer({name: synsets / name for name in (VECTORS, *own)}, inventory, encoder, {})
     manifest = Manifest(
         language="en",
         analyser=load_analyser("en").version,
@@ -96,5 +98,5 @@ def write_model(
         settings={"weights": calibrate(scorer, inventory, development), **settings},
     )
     with writing(folder, manifest) as partial:
-        if "teacher" not in settings:
-            scorer.save(partial)
+        for name in own:
+            shutil.copyfile(synsets / name, partial / name)

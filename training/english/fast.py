@@ -11,13 +11,12 @@ from torch.nn import functional as F
 
 from gogi.features.encoder import Encoder, Mention
 from gogi.formats.corpus import read_corpus
-from gogi.learn.arrays import unit
+from gogi.learn.arrays import ranges, unit
 from gogi.model.synsets import SynsetVectors
 from gogi.model.wordnet_inventory import Inventory
 from gogi.text import load_analyser
 from gogi.text.cleaning import Clean
 
-from ..distillation import ranges
 from .data import Labelled, found_in
 
 _CHUNK = 5000  # sentences encoded at once
@@ -54,7 +53,7 @@ def make_lessons(sentences: list[Labelled], inventory: Inventory, teacher: Encod
             sizes.append(len(candidates))
             senses += candidates
             right += [sense in answers for sense in candidates]
-        vectors.append(unit(teacher.encode(mentions[done:])[0]).astype(np.float16))
+        vectors.append(unit(teacher.encode(mentions[done:])[:, 0]).astype(np.float16))
     return Lessons(
         mentions,
         torch.from_numpy(np.concatenate(vectors)),

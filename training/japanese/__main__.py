@@ -17,6 +17,7 @@ from gogi.resources.compiled import open_dictionary
 from gogi.text import load_analyser
 
 from . import homographs, indices, senses
+from .frequent import frequent_entries
 from .weights import fit_weights
 
 CORPORA = ("tatoeba", "wikinews", "wikipedia", "captions")
@@ -56,8 +57,13 @@ def build(data: Path, output: Path, work: Path | None = None) -> None:
 
     labels = list(read_instances(data / "tanaka-words/train.jsonl.gz"))
     labels += indices.labels(uses, older, dictionary, {label.word for label in labels})
+    # News is left out, since speed is measured on it.
+    prose = [data / f"raw/{name}.txt.bz2" for name in ("aozora", "tatoeba", "wikipedia", "captions")]
+    counts = homographs.counts_by_name(found)
+    frequent = set() if work else frequent_entries(prose, dictionary, analyser, Lore(weights, counts))
+    materials = senses.materials(labels, frequent, corpus, held_out, dictionary, analyser, encoder)
     cases, rng = [], np.random.default_rng(0)
-    for material in map(seen, senses.materials(labels, corpus, held_out, dictionary, analyser, encoder)):
+    for material in map(seen, materials):
         classes = [fingerprint(sense.definition) for sense in material.entry.senses]
         classifiers[material.entry.word] = classes, senses.fit_compact(material)
         cases += senses.cases(material, rng)
@@ -76,7 +82,7 @@ def build(data: Path, output: Path, work: Path | None = None) -> None:
         settings={"fast": bool(work)},
     )
     with writing(output, manifest) as folder:
-        Lore.pack(weights, homographs.counts_by_name(found), classifiers, labelled).save(folder)
+        Lore.pack(weights, counts, classifiers, labelled).save(folder)
 
 
 if __name__ == "__main__":

@@ -1,29 +1,29 @@
 """The encoder of `ja-fast`: a small convolutional student of the multilingual transformer."""
 
-import json
 import random
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import torch
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+from tokenizers import Tokenizer
 
 from gogi.dictionary import Dictionary
 from gogi.features.encoder import Encoder, Mention
 from gogi.formats.corpus import read_corpus
 from gogi.learn.arrays import unit
+from gogi.learn.packing import even_basis
 from gogi.model.material import definitions_of
 from gogi.text.analyser import Analyser
 
 from ..distillation import Student, distil
 
 _SENTENCES = 60_000
-_DEFINITIONS = 15_000
-_VOCABULARY = 20_000
-_WIDTH = 96  # of the student's vectors, which are the teacher's main components
+_DEFINITIONS = 25_000
+_VOCABULARY = 24_000
+_EPOCHS = 14
+_WIDTH = 64  # of the student's vectors, which are the teacher's main components
 
 
 def teach(
@@ -40,31 +40,23 @@ def teach(
         if token.pos != "other"
     ]
     glosses = [m for entry in dictionary.values() if len(entry.senses) > 1 for m in definitions_of(entry)]
-    for text, start, end in rng.sample(glosses, _DEFINITIONS):
-        mentions += [(text, start, end), (text, 0, len(text))]
+    mentions += rng.sample(glosses, _DEFINITIONS)
+    vectors = teacher.encode(mentions)
+    vectors -= vectors[:, 0].mean(0)
+    spans, contexts = torch.from_numpy(unit(vectors @ even_basis(vectors[:, 0], _WIDTH))).unbind(1)
 
-    vectors = teacher.encode(mentions)[0]
-    vectors -= vectors.mean(0)
-    components = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -_WIDTH:]
-    tokenizer, embeddings = _vocabulary(teacher.checkpoint.folder(), {text for text, _, _ in mentions})
+    subwords, embeddings = _vocabulary(teacher.checkpoint.folder(), {text for text, _, _ in mentions})
     torch.manual_seed(0)
-    student = Student(tokenizer, _WIDTH, width=_WIDTH, distances=(1, 2), embeddings=embeddings)
-    distil(student, mentions, torch.from_numpy(unit(vectors @ components)), epochs=5)
+    student = Student(subwords, embeddings, _WIDTH, _WIDTH, distances=(1, 2))
+    distil(student, mentions, spans, contexts=contexts, epochs=_EPOCHS)
     student.save(output)
 
 
-def _vocabulary(teacher: Path, texts: set[str]) -> tuple[Tokenizer, torch.Tensor]:
-    """Return the teacher's tokenizer and embeddings, cut down to the subwords that the texts use most."""
-    file = teacher / "tokenizer.json"
-    model = json.loads(file.read_bytes())["model"]
-    whole = Tokenizer.from_file(str(file))
-    whole.no_padding()
-    counts = Counter(
-        id for each in whole.encode_batch(sorted(texts), add_special_tokens=False) for id in each.ids
-    )
-    del counts[model["unk_id"]]
-    kept = [model["unk_id"], *(id for id, _ in counts.most_common(_VOCABULARY - 1))]
-    tokenizer = Tokenizer(models.Unigram([tuple(model["vocab"][id]) for id in kept], unk_id=0))
-    tokenizer.normalizer, tokenizer.pre_tokenizer = normalizers.NFKC(), pre_tokenizers.Metaspace()
+def _vocabulary(teacher: Path, texts: set[str]) -> tuple[list[str], torch.Tensor]:
+    """Return the teacher's subwords that the texts use most, and their embeddings."""
+    tokenizer = Tokenizer.from_file(str(teacher / "tokenizer.json"))
+    tokenizer.no_padding()
+    encodings = tokenizer.encode_batch(sorted(texts), add_special_tokens=False)
+    kept = [id for id, _ in Counter(id for each in encodings for id in each.ids).most_common(_VOCABULARY)]
     embeddings = load_file(teacher / "model.safetensors")["embeddings.word_embeddings.weight"]
-    return tokenizer, torch.from_numpy(embeddings[kept])
+    return list(map(tokenizer.id_to_token, kept)), torch.from_numpy(embeddings[kept])

@@ -3,8 +3,9 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec import structs
 
 from gogi.dictionary import Dictionary, Entry, Example, MemoryDictionary, fold
 from gogi.formats.files import open_one
@@ -65,8 +66,10 @@ def completed(current: Dictionary, older: Dictionary, found: Uses) -> Dictionary
         for text, use in found.get(word, ()):
             if use.checked:
                 examples[use.sense or 1].append(Example(text, (use.start, use.end)))
-        senses = (replace(s, examples=tuple(examples[n][:3])) for n, s in enumerate(older[word].senses, 1))
-        entries[word] = replace(older[word], senses=tuple(senses))
+        senses = (
+            structs.replace(s, examples=tuple(examples[n][:3])) for n, s in enumerate(older[word].senses, 1)
+        )
+        entries[word] = structs.replace(older[word], senses=tuple(senses))
     return MemoryDictionary(entries.values())
 
 

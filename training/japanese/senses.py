@@ -1,4 +1,4 @@
-"""Classifiers for the senses of the entries that have labels or examples, and the cases for the cues."""
+"""Classifiers for the senses of the entries that are learned ahead of time, and the cases for the cues."""
 
 import random
 from collections import Counter, defaultdict
@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from msgspec import structs
 
 from gogi.corpus.expansion import harvest
 from gogi.dictionary import Dictionary
@@ -30,21 +31,22 @@ _HIDDEN = 0.3  # the share of entries, and of the others' senses, whose examples
 
 def materials(
     labels: Sequence[Instance],
+    frequent: set[str],
     corpus: Sequence[Path],
     held_out: set[str],
     dictionary: Dictionary,
     analyser: Analyser,
     encoder: Encoder,
 ) -> Iterator[Material]:
-    """Yield the material of each entry that has labels, or examples of several senses."""
+    """Yield the material of each entry that has labels or examples of several senses, or is `frequent`."""
     by_sense = defaultdict(list)
     for label in random.Random(0).sample(labels, len(labels)):
         by_sense[label.word, label.senses].append(label)
-    labelled = {word for word, _ in by_sense}
+    wanted = frequent | {word for word, _ in by_sense}
     entries = [
         entry
         for entry in dictionary.values()
-        if entry.word in labelled or sum(bool(sense.examples) for sense in entry.senses) > 1
+        if entry.word in wanted or sum(bool(sense.examples) for sense in entry.senses) > 1
     ]
     exclude = held_out | {label.text for label in labels}
     found = harvest(entries, read_corpus(corpus), "ja", per_example=3, exclude=exclude)
@@ -86,14 +88,15 @@ def cases(material: Material, rng: np.random.Generator) -> Iterator[Case]:
     rows = np.flatnonzero((material.sources == Source.EXAMPLE) & shown[material.answers.argmax(1)])
     classifier = fit_auto(material.take(rows))
     senses = [
-        s if show else replace(s, examples=()) for s, show in zip(material.entry.senses, shown, strict=True)
+        s if show else structs.replace(s, examples=())
+        for s, show in zip(material.entry.senses, shown, strict=True)
     ]
-    entry = replace(material.entry, senses=tuple(senses))
+    entry = structs.replace(material.entry, senses=tuple(senses))
     asked = material.take(labels)
     scores = log_softmax(classifier.logits(asked.features, asked.vectors))
     for target, row, right in zip(asked.targets, scores, asked.answers, strict=True):
+        cues = sense_cues(Use.of(target), entry, range(len(row)))
         options = [
-            dict.fromkeys(sense_cues(Use.of(target), entry, place), 1.0) | {"definitions": score}
-            for place, score in enumerate(row)
+            dict.fromkeys(each, 1.0) | {"definitions": score} for each, score in zip(cues, row, strict=True)
         ]
         yield Case(options, right / len(labels) ** 0.5)

@@ -13,9 +13,9 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from gogi.errors import ResourceError, require
+from gogi.grouping import grouped
 from gogi.instance import Instance, Passage
 
-Item = TypeVar("Item")
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 Text = TypeVar("Text", Passage, Instance)
@@ -45,7 +45,8 @@ class Workers:
             yield from map(setup(), chain(head, shards))
             return
         recipe = pickle.dumps(setup)
-        with self._executor() as (executor, size):
+        head += islice(shards, max(0, self._jobs() - worth))
+        with self._executor(min(self._jobs(), len(head))) as (executor, size):
             pending: deque[Future[Result]] = deque()
             for shard in chain(head, shards):
                 pending.append(executor.submit(_apply, recipe, shard))
@@ -60,7 +61,7 @@ class Workers:
         return self.jobs or int(cpu_count())
 
     @contextmanager
-    def _executor(self) -> Iterator[tuple[Executor, int]]:
+    def _executor(self, processes: int) -> Iterator[tuple[Executor, int]]:
         if self.scheduler:
             distributed = require("distributed", extra="dask")
             try:
@@ -74,9 +75,9 @@ class Workers:
         else:
             from loky import ProcessPoolExecutor
 
-            pool = ProcessPoolExecutor(self._jobs(), env=_ONE_THREAD)
+            pool = ProcessPoolExecutor(processes, env=_ONE_THREAD)
             try:
-                yield pool, self._jobs()
+                yield pool, processes
             finally:
                 pool.shutdown(kill_workers=True)
 
@@ -84,19 +85,6 @@ class Workers:
 def batches(items: Iterable[Text], characters: int) -> Iterator[list[Text]]:
     """Group passages or instances into shards with at least this much text, but for the last."""
     return grouped(items, characters, lambda item: len(item.text))
-
-
-def grouped(items: Iterable[Item], least: int, size_of: Callable[[Item], int]) -> Iterator[list[Item]]:
-    """Group items in order, so that the sizes in each group but the last add up to at least `least`."""
-    batch, size = [], 0
-    for item in items:
-        batch.append(item)
-        size += size_of(item)
-        if size >= least:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def in_worker() -> bool:

@@ -10,8 +10,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+import msgspec
 import numpy as np
-import orjson
+from msgspec import structs
 from threadpoolctl import threadpool_limits
 
 from gogi import __version__, progress
@@ -101,7 +102,10 @@ class Study:
                     replace(_in_sentence(instance, language), word=word, senses=senses)
                 )
         kept = [
-            Word(replace(entry, senses=tuple(replace(s, id=cut(s.id)) for s in entry.senses)), *both)
+            Word(
+                structs.replace(entry, senses=tuple(structs.replace(s, id=cut(s.id)) for s in entry.senses)),
+                *both,
+            )
             for word, both in grouped.items()
             if all(both) and (entry := dictionary[word])
         ]
@@ -117,7 +121,7 @@ class Study:
         path = self._place(inputs)
         if not path.is_file():
             _write(path, json_line(compute()))
-        return orjson.loads(path.read_bytes())
+        return msgspec.json.decode(path.read_bytes())
 
     def map(self, function: Callable[[Job], Any], jobs: Sequence[Job], description: str) -> list[Any]:
         """Do on every core the jobs that no earlier run finished, and return the results of all."""
@@ -130,7 +134,7 @@ class Study:
             for place, result in zip(missing, results, strict=True):
                 _write(place, json_line(result))
                 advance(1)
-        return [orjson.loads(place.read_bytes()) for place in places]
+        return [msgspec.json.decode(place.read_bytes()) for place in places]
 
     def _place(self, inputs: object) -> Path:
         digest = hashlib.sha256(ascii((__version__, self.language, self.seed, inputs)).encode())

@@ -30,6 +30,9 @@ class Checkpoint:
     sha256: str | None = None
     layers: int | None = None
 
+    def __str__(self) -> str:
+        return f"{self.name}@{self.revision or self.sha256}" + (f":{self.layers}" if self.layers else "")
+
     @property
     def key(self) -> str:
         """A name for what is made from this encoder, fit for a file."""
@@ -51,8 +54,8 @@ class Hardware:
 class Encoder(Protocol):
     checkpoint: Checkpoint
 
-    def encode(self, mentions: Sequence[Mention]) -> tuple[Floats, Floats]:
-        """Return the mean vector of each span and of its context, both in the shape [mentions, width].
+    def encode(self, mentions: Sequence[Mention]) -> Floats:
+        """Return the vector of each span and of its context, in the shape [mentions, 2, width].
 
         A text is encoded once, however many of its spans are asked for.
         """

@@ -1,46 +1,81 @@
 """The fast encoder: subword embeddings and a few convolutions, taught by a transformer."""
 
+import json
+import re
+import unicodedata
 from collections.abc import Sequence
-from itertools import chain
+from functools import lru_cache
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
+import daachorse
 import numpy as np
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer
 
 from gogi.features.encoder import Checkpoint, Mention
 from gogi.learn.arrays import Floats, Integers
 from gogi.learn.convolution import Convolution
 
-_BLOCK = 1024  # mentions encoded at once; more would fall out of the processor's cache
+OPENING = "\n"
+"""The subword before every text, so that none is empty."""
+
+_BLOCK = 768  # mentions encoded at once; more would fall out of the processor's cache
+_UNUSUAL = re.compile(r"[^ -~、。ぁ-ー一-鿿]")
+_PLAIN_MARKS = str.maketrans("“”‘’" + OPENING, "\"\"'' ")
+
+
+def plain(text: str) -> str:
+    """Return a text in lower case, without accents, curly quotes, or letters of another width.
+
+    >>> plain("Ｔhe “Café”, ｶﾞｽ")
+    'the "cafe", ガス'
+    """
+    return unicodedata.normalize("NFC", _UNUSUAL.sub(lambda match: _plain_letter(match[0]), text)).lower()
+
+
+@lru_cache(4096)
+def _plain_letter(letter: str) -> str:
+    parts = unicodedata.normalize("NFKD", letter.translate(_PLAIN_MARKS))
+    return "".join(part for part in parts if not "\u0300" <= part <= "\u036f")
 
 
 class Subwords(NamedTuple):
-    """Texts laid end to end. Mention `i` is in text ``texts[i]``, and covers ``ids[firsts[i]:lasts[i]]``."""
+    """Texts laid end to end, and for each mention its text and the places of its first and last subword."""
 
     ids: Integers
-    lengths: list[int]
+    lengths: Integers
     texts: Integers
     firsts: Integers
     lasts: Integers
 
 
-def split(tokenizer: Tokenizer, mentions: Sequence[Mention]) -> Subwords:
-    """Tokenise each text once. A span that the tokenizer drops takes a subword beside it."""
-    numbers: dict[str, int] = {}
-    texts = np.array([numbers.setdefault(text, len(numbers)) for text, _, _ in mentions])
-    encodings = tokenizer.encode_batch(list(numbers), add_special_tokens=False)
-    ids = [encoding.ids or [0] for encoding in encodings]
-    lengths = [len(each) for each in ids]
-    pairs = chain.from_iterable([encoding.offsets or [(0, 0)] for encoding in encodings])
-    offsets = np.fromiter(chain.from_iterable(pairs), np.int64).reshape(-1, 2)
-    # With each text's number in the high bits of its offsets, one search serves them all.
-    offsets += np.repeat(np.arange(len(ids), dtype=np.int64) << 32, lengths)[:, None]
-    _, starts, ends = zip(*mentions, strict=True)
-    bases, limits = texts.astype(np.int64) << 32, np.cumsum(lengths)[texts]
-    firsts = np.minimum(np.searchsorted(offsets[:, 1], bases + starts, side="right"), limits - 1)
-    lasts = np.maximum(np.searchsorted(offsets[:, 0], bases + ends), firsts + 1)
-    return Subwords(np.fromiter(chain.from_iterable(ids), np.int64), lengths, texts, firsts, lasts)
+class Vocabulary:
+    """Cuts `plain` text into its longest `subwords`, ten times as fast as a transformer's tokenizer."""
+
+    def __init__(self, subwords: list[str]) -> None:
+        self.subwords = subwords
+        self._find = daachorse.CharwiseDoubleArrayAhoCorasick(
+            subwords, daachorse.MATCH_KIND_LEFTMOST_LONGEST
+        ).find
+
+    def split(self, mentions: Sequence[Mention]) -> Subwords:
+        """Cut each text once. A span with no known character takes a subword beside it."""
+        numbers: dict[str, int] = {}
+        texts = np.array([numbers.setdefault(text, len(numbers)) for text, _, _ in mentions])
+        plains = list(map(plain, numbers))
+        spans = np.array([[start for _, start, _ in mentions], [end for _, _, end in mentions]])
+        moved = np.array([len(new) != len(old) for new, old in zip(plains, numbers, strict=True)])
+        for number in np.flatnonzero(moved[texts]).tolist():
+            text, *span = mentions[number]
+            spans[:, number] = [len(plain(text[:offset])) for offset in span]
+
+        found = self._find(OPENING.join(["", *plains]))
+        starts, ends, ids = np.fromiter(chain.from_iterable(found), np.intp, 3 * len(found)).reshape(-1, 3).T
+        openings = np.flatnonzero(ids == self.subwords.index(OPENING))
+        limits, bases = np.append(openings[1:], len(ids)), ends[openings][texts]
+        firsts = np.minimum(ends.searchsorted(bases + spans[0], "right"), limits[texts] - 1)
+        lasts = np.maximum(starts.searchsorted(bases + spans[1]) - 1, firsts)
+        return Subwords(ids, limits - openings, texts, firsts, lasts)
 
 
 class StaticEncoder:
@@ -48,32 +83,28 @@ class StaticEncoder:
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.checkpoint = checkpoint
-        self._tokenizer = Tokenizer.from_file(str(checkpoint.folder() / "tokenizer.json"))
+        self._vocabulary = Vocabulary(json.loads((checkpoint.folder() / "tokenizer.json").read_bytes()))
         weights = load_file(checkpoint.folder() / "model.safetensors")
         self._network, self._topic = Convolution(weights), weights["topic.weight"].T
 
-    def encode(self, mentions: Sequence[Mention]) -> tuple[Floats, Floats]:
-        if not mentions:
-            return np.zeros((0, 0), np.float32), np.zeros((0, 0), np.float32)
-        parts = [self._encode(mentions[at : at + _BLOCK]) for at in range(0, len(mentions), _BLOCK)]
-        spans, contexts = zip(*parts, strict=True)
-        return np.concatenate(spans), np.concatenate(contexts)
+    def encode(self, mentions: Sequence[Mention]) -> Floats:
+        vectors = np.empty((len(mentions), 2, len(self._topic)), np.float32)
+        for at in range(0, len(mentions), _BLOCK):
+            block = vectors[at : at + _BLOCK]
+            block[:, 0], block[:, 1] = self._encode(mentions[at : at + _BLOCK])
+        return vectors
 
     def _encode(self, mentions: Sequence[Mention]) -> tuple[Floats, Floats]:
-        ids, lengths, texts, firsts, lasts = split(self._tokenizer, mentions)
-        ends = np.cumsum(lengths)
-        starts = ends - lengths
+        ids, lengths, texts, firsts, lasts = self._vocabulary.split(mentions)
         vectors = self._network.embed(ids)
         # The convolutions see a few words each way, and the text's mean embedding brings in the rest.
-        vectors += np.repeat(_means(vectors, starts, ends) @ self._topic, lengths, axis=0)
+        vectors += (_means(vectors, lengths) @ self._topic).repeat(lengths, axis=0)
         states = self._network.states(vectors, lengths)
-        spans, contexts = _means(states, firsts, lasts), _means(states, starts, ends)
-        return self._network.output(spans), self._network.output(contexts)[texts]
+        spans = (states.take(firsts, axis=0) + states.take(lasts, axis=0)) / 2
+        return self._network.output(spans), self._network.output(_means(states, lengths))[texts]
 
 
-def _means(rows: Floats, starts: Integers, ends: Integers) -> Floats:
-    means: Floats = rows[starts]
-    for number in np.flatnonzero(ends - starts > 1).tolist():  # several times faster than add.reduceat
-        means[number] = np.add.reduce(rows[starts[number] : ends[number]])
-    means /= (ends - starts)[:, None].astype(np.float32)
-    return means
+def _means(rows: Floats, lengths: Integers) -> Floats:
+    limits = pairwise(accumulate(lengths.tolist(), initial=0))
+    sums = np.array([np.add.reduce(rows[start:end]) for start, end in limits])  # faster than add.reduceat
+    return np.asarray(sums / lengths[:, None].astype(np.float32))

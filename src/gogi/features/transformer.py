@@ -19,7 +19,8 @@ from gogi.features.encoder import Checkpoint, Hardware, Mention
 from gogi.learn.arrays import Floats
 from gogi.resources.cache import cached
 
-_WINDOW = 96  # subwords that the encoder sees at once
+_WHOLE = 120  # the most subwords in a text that is seen whole
+_WINDOW = 96  # subwords of a longer one that are seen at once
 _STRIDE = 48  # windows start at multiples of this, so that neighbouring targets can share one
 _BATCH = {"cpu": 512, "cuda": 32768}  # subwords
 
@@ -33,6 +34,8 @@ class Transformer:
     def __init__(self, checkpoint: Checkpoint, hardware: Hardware) -> None:
         self.checkpoint = checkpoint
         self._threads = hardware.threads or cpu_count()
+        # Once a block this large has been freed, glibc keeps buffers between batches, which saves a tenth.
+        np.empty(30_000_000, np.uint8)
         name = f"encoder-{checkpoint.key}"
         if hardware.device == "cuda" and not ctranslate2.get_cuda_device_count():
             raise ResourceError("no CUDA device was found; use --device cpu")
@@ -62,6 +65,7 @@ class Transformer:
         self._tokenizer.no_padding()
         self._opening, self._closing = self._tokenizer.encode("").ids
         self._bare_space = self._tokenizer.token_to_id("▁")
+        self._width = self._forward([()]).shape[2]
 
     @property
     def _model(self) -> ctranslate2.Encoder:
@@ -70,29 +74,27 @@ class Transformer:
             self._models[os.getpid()] = self._load()
         return self._models[os.getpid()]
 
-    def encode(self, mentions: Sequence[Mention]) -> tuple[Floats, Floats]:
+    def encode(self, mentions: Sequence[Mention]) -> Floats:
         requests = self._windows(mentions)
         batches = list(self._batches(sorted(requests, key=len)))
-        numbers = [number for batch in batches for window in batch for number, _, _ in requests[window]]
-        if not numbers:
-            return np.zeros((0, 0), np.float32), np.zeros((0, 0), np.float32)
+        vectors = np.empty((len(mentions), 2, self._width), np.float32)
 
-        def pooled(batch: list[_Window]) -> Floats:
+        def fill(batch: list[_Window]) -> int:
             sums = self._forward(batch).cumsum(1)  # the opening token stands before subword 0
-            spans = [(row, *request[1:]) for row, window in enumerate(batch) for request in requests[window]]
-            rows, starts, ends = np.array(spans).T
-            closings = np.array([len(window) + 1 for window in batch])[rows]
-            totals = np.stack([sums[rows, ends] - sums[rows, starts], sums[rows, closings]], 1)
-            means: Floats = totals / np.stack([ends - starts, closings + 1], 1, dtype=np.float32)[..., None]
-            return means
+            spans = [
+                (row, len(window) + 1, *request)
+                for row, window in enumerate(batch)
+                for request in requests[window]
+            ]
+            rows, closings, numbers, starts, ends = np.array(spans).T
+            vectors[numbers, 0] = (sums[rows, ends] - sums[rows, starts]) / (ends - starts)[:, None]
+            vectors[numbers, 1] = sums[rows, closings] / (closings + 1)[:, None]
+            return len(numbers)
 
-        parts = []
         with progress.task("Encoding", len(mentions)) as advance, ThreadPoolExecutor(self._threads) as pool:
-            for part in (pool.map if len(batches) > 1 else map)(pooled, batches):
-                parts.append(part)
-                advance(len(part))
-        both = np.concatenate(parts)[np.argsort(numbers)]
-        return both[:, 0], both[:, 1]
+            for done in (pool.map if len(batches) > 1 else map)(fill, batches):
+                advance(done)
+        return vectors
 
     def _windows(self, mentions: Sequence[Mention]) -> dict[_Window, list[_Request]]:
         """Group the mentions by the run of subwords in which each is most central."""
@@ -107,8 +109,11 @@ class Transformer:
             last = bisect_left(starts, end)
             if last - first > 1 and ids[first] == self._bare_space:
                 first += 1
-            left = max(0, min((first + _STRIDE // 2 - _WINDOW // 2) // _STRIDE * _STRIDE, len(ids) - _WINDOW))
-            window = ids[left : left + _WINDOW]
+            left, window = 0, ids
+            if len(ids) > _WHOLE:
+                left = max(0, (first + _STRIDE // 2 - _WINDOW // 2) // _STRIDE * _STRIDE)
+                left = min(left, len(ids) - _WINDOW)
+                window = ids[left : left + _WINDOW]
             # A span that the tokenizer drops takes the vector of what follows it.
             last = max(min(last - left, len(window)), first - left + 1)
             requests.setdefault(window, []).append((number, first - left, last))

@@ -2,22 +2,31 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from operator import attrgetter
+from itertools import pairwise
+from operator import add, attrgetter
 
 import numpy as np
+from msgspec import structs
 
 from gogi.learn.arrays import Matrix
 from gogi.text.analyser import Target, Token
 
 _BOUNDARY = Token(0, 0, "", "", "other", "", ())
+_NAMES = [
+    *(f"{kind}{offset:+}=" for offset in range(-2, 3) for kind in ("surface", "lemma", "tag", "pos")),
+    *(f"bigram{offset:+}=" for offset in range(-3, 3)),
+    *(f"{kind}{offset:+}=" for kind in ("trigram", "skip") for offset in range(-3, 2)),
+]
 
 
 def around(target: Target, width: int) -> list[Token]:
     """Return the target as one token, with `width` tokens on each side, padded at the boundaries."""
     tokens, core = target.tokens, target.tokens[target.first : target.last] or [_BOUNDARY]
-    word = core[-1]._replace(
-        surface=" ".join(token.surface for token in core), lemma=" ".join(token.lemma for token in core)
-    )
+    word = core[-1]
+    if len(core) > 1:
+        word = structs.replace(
+            word, surface=" ".join(t.surface for t in core), lemma=" ".join(t.lemma for t in core)
+        )
     before = tokens[max(0, target.first - width) : target.first]
     after = tokens[target.last : target.last + width]
     return [*[_BOUNDARY] * (width - len(before)), *before, word, *after, *[_BOUNDARY] * (width - len(after))]
@@ -26,19 +35,12 @@ def around(target: Target, width: int) -> list[Token]:
 def window_features(target: Target) -> list[str]:
     """Return the names of the binary features that are on, each once."""
     window = around(target, 3)
-    features = []
-    for offset, token in enumerate(window[1:-1], -2):
-        features += [
-            f"surface{offset:+}={token.surface}",
-            f"lemma{offset:+}={token.lemma}",
-            f"tag{offset:+}={token.tag}",
-            f"pos{offset:+}={token.pos}",
-        ]
     lemmas = [token.lemma for token in window]
-    features += [f"bigram{i - 3:+}={lemmas[i]} {lemmas[i + 1]}" for i in range(6)]
-    features += [f"trigram{i - 3:+}={lemmas[i]} {lemmas[i + 1]} {lemmas[i + 2]}" for i in range(5)]
-    features += [f"skip{i - 3:+}={lemmas[i]} {lemmas[i + 2]}" for i in range(5)]
-    features += _bag(tuple(map(attrgetter("lemma"), target.tokens)))
+    values = [value for token in window[1:-1] for value in (token.surface, token.lemma, token.tag, token.pos)]
+    values += map(" ".join, pairwise(lemmas))
+    values += map(" ".join, zip(lemmas, lemmas[1:], lemmas[2:], strict=False))
+    values += map(" ".join, zip(lemmas, lemmas[2:], strict=False))
+    features = [*map(add, _NAMES, values), *_bag(tuple(map(attrgetter("lemma"), target.tokens)))]
     if target.genre:
         features.append(f"genre={target.genre}")
     return features

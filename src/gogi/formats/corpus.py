@@ -14,7 +14,7 @@ from gogi.instance import Passage
 
 logger = logging.getLogger(__name__)
 
-PASSAGE = 1 << 18
+PASSAGE = 1 << 16
 """The most characters in a passage."""
 
 # Each pattern matches up to the last place of its kind; the best kind comes first.

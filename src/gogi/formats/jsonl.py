@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-import orjson
+import msgspec
 
 from gogi.dictionary import Entry, Example, Sense
 from gogi.errors import InputError
@@ -14,6 +14,7 @@ from gogi.formats.cells import column_names, parse_pos, split_list, unmark, utf8
 from gogi.formats.files import File
 from gogi.instance import Instance
 
+_ENCODER = msgspec.json.Encoder(enc_hook=lambda array: array.tolist())  # numpy's numbers too
 _DECODER = json.JSONDecoder(strict=False)
 _NEXT_OBJECT = re.compile(r"[^\s,\[\]]")
 
@@ -48,12 +49,19 @@ def read_objects(file: File) -> Iterator[tuple[int, dict[str, Any]]]:
             yield line, value
 
 
-def json_line(value: object) -> bytes:
-    """Return a value as a line of UTF-8 JSON."""
+def json_lines(values: Sequence[object]) -> bytes:
+    """Return each value as a line of UTF-8 JSON."""
     try:
-        return orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY)
-    except orjson.JSONEncodeError:  # A lone surrogate, as in a file name that is not UTF-8.
-        return utf8(json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=float) + "\n")
+        return _ENCODER.encode_lines(values)
+    except UnicodeEncodeError:  # A lone surrogate, as in a file name that is not UTF-8.
+        plain = msgspec.to_builtins(values, enc_hook=_ENCODER.enc_hook)
+        return utf8(
+            "".join(json.dumps(each, ensure_ascii=False, separators=(",", ":")) + "\n" for each in plain)
+        )
+
+
+def json_line(value: object) -> bytes:
+    return json_lines([value])
 
 
 def entry_to_json(entry: Entry) -> dict[str, Any]:

@@ -4,13 +4,8 @@ A file of records is `header(format)` followed by any number of rendered batches
 render and their parent need only concatenate.
 """
 
-import bz2
-import gzip
-import io
-import lzma
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby, repeat
 from pathlib import Path
 from typing import BinaryIO, Literal
@@ -20,10 +15,10 @@ from gogi.formats.atomic import atomic_write
 from gogi.formats.cells import mark, utf8
 from gogi.formats.conllu import Split, conllu_sentences
 from gogi.formats.files import StrPath
-from gogi.formats.jsonl import instance_to_json, json_line
+from gogi.formats.jsonl import instance_to_json, json_line, json_lines
 from gogi.formats.keys import key_line
 from gogi.formats.senseval import split_lexelt
-from gogi.formats.streams import unpacked_name
+from gogi.formats.streams import compressor, unpacked_name
 from gogi.formats.table import csv_bytes, write_table
 from gogi.formats.workbook import Cell
 from gogi.instance import Instance, Passage
@@ -39,24 +34,7 @@ _SUFFIXES: dict[str, Format] = {
     ".conllu": "conllu",
     ".key": "key",
 }
-_COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
-    ".gz": partial(gzip.compress, compresslevel=4, mtime=0),
-    ".bz2": bz2.compress,
-    ".xz": partial(lzma.compress, preset=1),
-}
-_FIELDS = (
-    "id",
-    "source",
-    "start",
-    "end",
-    "surface",
-    "word",
-    "reading",
-    "status",
-    "sense",
-    "probability",
-    "novelty",
-)
+_FIELDS = Record.__struct_fields__[:-1]  # all but the candidates
 
 
 def format_of(path: StrPath) -> Format | None:
@@ -65,15 +43,7 @@ def format_of(path: StrPath) -> Format | None:
     >>> format_of("tags.csv.gz"), format_of("system.key.txt"), format_of("tags.docx")
     ('csv', 'key', None)
     """
-    suffixes = [
-        suffix for suffix in Path(Path(path).name.lower()).suffixes if suffix not in {*_COMPRESSORS, ".txt"}
-    ]
-    return _SUFFIXES.get(suffixes[-1]) if suffixes else None
-
-
-def compressor(path: StrPath) -> Callable[[bytes], bytes]:
-    """Return what packs each piece of a file as its extension asks. The pieces can be concatenated."""
-    return _COMPRESSORS.get(Path(path).suffix.lower(), bytes)
+    return _SUFFIXES.get(Path(unpacked_name(path).name.lower().removesuffix(".txt")).suffix)
 
 
 def header(format: Format, *, spreadsheet: bool = False) -> bytes:
@@ -136,9 +106,7 @@ def write_instances(
 
 def _render(format: Format, records: Sequence[Record]) -> bytes:
     if format == "jsonl":
-        lines = io.BytesIO()  # orjson gives each line a large buffer, so a list of them would be slow
-        lines.writelines(json_line(record.to_dict()) for record in records)
-        return lines.getvalue()
+        return json_lines(records)
     if format == "csv":
         return csv_bytes(map(_row, records))
     return utf8("".join(map(_answer, records)))

@@ -1,7 +1,8 @@
 """The dictionary table: a row a sense."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+
+from msgspec import structs
 
 from gogi.dictionary import Entry, Example, Sense
 from gogi.errors import InputError
@@ -58,7 +59,7 @@ def _senses(word: str, rows: list[Row]) -> tuple[Sense, ...]:
         if pos not in (None, sense.pos) or definition not in ("", sense.definition):
             raise InputError(f"{word} already has another sense {name!r}; rename one of them", row.origin)
         examples = sense.examples + tuple(map(_example, split_list(row.get("examples"))))
-        senses[name] = replace(sense, examples=tuple(dict.fromkeys(examples)))
+        senses[name] = structs.replace(sense, examples=tuple(dict.fromkeys(examples)))
     return tuple(senses.values())
 
 

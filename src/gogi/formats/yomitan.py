@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import orjson
+import msgspec
+from msgspec import structs
 
 from gogi.dictionary import Entry, Example, Sense
 from gogi.errors import InputError
@@ -69,9 +70,9 @@ def read_yomitan(path: StrPath) -> Iterator[Entry]:
 
 def _load(file: File) -> Any:
     try:
-        return orjson.loads(file.read().removeprefix(b"\xef\xbb\xbf"))
-    except orjson.JSONDecodeError as error:
-        raise InputError(f"this is not JSON ({error.msg}); get a whole copy", file.at(error.lineno)) from None
+        return msgspec.json.decode(file.read().removeprefix(b"\xef\xbb\xbf"))
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"this is not JSON ({error}); get a whole copy", file.name) from None
 
 
 def _term(row: list[Any]) -> _Term:
@@ -153,7 +154,7 @@ def _entry(word: str, draft: _Draft) -> Entry:
             restricted = own_forms * (len(own_forms) < len(forms)) + own_readings * (
                 not possible <= {*own_readings}
             )
-            sense = replace(sense, forms=tuple(restricted))
+            sense = structs.replace(sense, forms=tuple(restricted))
         senses.append(sense)
     for spelling in draft.searchable:
         (readings if _KANA.fullmatch(spelling) else forms).append(spelling)

@@ -1,5 +1,6 @@
 """Array types and the few operations on them that every learner needs. Imports numpy alone."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,7 +20,7 @@ def dense(matrix: Matrix) -> Floats:
 
 def unit(vectors: Floats) -> Floats:
     """Scale each row to length one. A row of zeros stays as it is."""
-    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    scaled: Floats = vectors / np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1e-12)[..., None]
     return scaled
 
 
@@ -49,6 +50,30 @@ def log_softmax(scores: Floats, axis: int = -1) -> Floats:
     shifted: Floats = scores - scores.max(axis, keepdims=True)
     shifted -= np.log(np.exp(shifted).sum(axis, keepdims=True))
     return shifted
+
+
+def limits_of(sizes: Sequence[int] | Integers) -> Integers:
+    """Return where each of some runs starts when they are laid end to end, and where the last ends."""
+    return np.concatenate([[0], np.cumsum(sizes)])
+
+
+def softmax_within(scores: Floats, limits: Integers) -> Floats:
+    """Turn each run of scores between two limits into probabilities. No run may be empty."""
+    starts, sizes = limits[:-1], np.diff(limits)
+    odds: Floats = np.exp(scores - np.maximum.reduceat(scores, starts).repeat(sizes))
+    odds /= np.add.reduceat(odds, starts).repeat(sizes)
+    return odds
+
+
+def ranges(starts: Integers, ends: Integers) -> Integers:
+    """Return the numbers from each start up to its end, one range after another.
+
+    >>> ranges(np.array([5, 0]), np.array([7, 3])).tolist()
+    [5, 6, 0, 1, 2]
+    """
+    sizes = ends - starts
+    numbers: Integers = np.arange(sizes.sum()) + np.repeat(ends - sizes.cumsum(), sizes)
+    return numbers
 
 
 def stratified_folds(y: Any, count: int = 5, seed: int = 0) -> Integers:

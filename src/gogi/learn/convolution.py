@@ -7,15 +7,18 @@ import numpy as np
 from gogi.learn.arrays import Floats, Integers
 
 
-def neighbours(lengths: Sequence[int], distance: int) -> Integers:
+def neighbours(lengths: Sequence[int] | Integers, distance: int) -> Integers:
     """Return the rows `distance` before, at and after each position; -1 stands for outside its sentence.
 
     >>> neighbours([2, 1], 1).tolist()
     [[-1, 0, 1], [0, 1, -1], [-1, 2, -1]]
     """
-    ends = np.repeat(np.cumsum(lengths), lengths)[:, None]
-    rows = np.arange(len(ends))[:, None] + np.array([-distance, 0, distance])
-    return np.where((rows >= ends - np.repeat(lengths, lengths)[:, None]) & (rows < ends), rows, -1)
+    ends = np.cumsum(lengths)
+    rows = np.arange(ends[-1])
+    before, after = rows - distance, rows + distance
+    before[before < np.repeat(ends - lengths, lengths)] = -1
+    after[after >= np.repeat(ends, lengths)] = -1
+    return np.column_stack([before, rows, after])
 
 
 class Convolution:
@@ -33,7 +36,7 @@ class Convolution:
         vectors: Floats = self._table[ids] * self._scale[ids, None]
         return vectors
 
-    def states(self, vectors: Floats, lengths: Sequence[int]) -> Floats:
+    def states(self, vectors: Floats, lengths: Sequence[int] | Integers) -> Floats:
         """Mix each vector with those around it in its own sentence."""
         padded = np.concatenate([vectors, np.zeros((1, vectors.shape[1]), vectors.dtype)])
         for distance, weight, bias in self._layers:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
 import numpy as np
-import orjson
 from safetensors.numpy import load_file, save
 
 from gogi.dictionary import Dictionary
@@ -47,7 +47,7 @@ class Classifier:
         logits = self.bias + embed(vectors, self.centre) @ self.dense
         for row, names in zip(logits, features, strict=True) if self.features else ():
             if known := [self.features[name] for name in names if name in self.features]:
-                row += self.sparse[known].sum(0)
+                row += np.add.reduce(self.sparse.take(known, axis=0))
                 if len(self.generative):
                     row += self.generative[known].mean(0)
         return logits
@@ -82,7 +82,7 @@ class Classifiers:
     words: dict[str, Classifier]
     encoder: Encoder | None
 
-    def score(self, targets: Sequence[Target], vectors: Floats | None = None) -> list[Scores]:
+    def score(self, targets: Sequence[Target], vectors: Floats | None = None) -> Scores:
         if vectors is None:
             vectors = vectors_of([target.mention for target in targets], self.encoder)
         features = [window_features(target) for target in targets]
@@ -98,9 +98,12 @@ class Classifiers:
             novelties = classifier.novelty(views(*seen)) if classifier.novelty else 1 - softmax(logits).max(1)
             for number, row, novelty in zip(numbers, logits, novelties.tolist(), strict=True):
                 verdicts[number][word] = row, novelty
-        return [self._scores(target, verdict) for target, verdict in zip(targets, verdicts, strict=True)]
+        return Scores(
+            np.concatenate(list(map(self._probabilities, targets, verdicts))),
+            np.array([min(novelty for _, novelty in verdict.values()) for verdict in verdicts]),
+        )
 
-    def _scores(self, target: Target, verdict: dict[str, tuple[Floats, float]]) -> Scores:
+    def _probabilities(self, target: Target, verdict: dict[str, tuple[Floats, float]]) -> Floats:
         """Share the probability among homographs by how well each fits, and then among their senses."""
         probabilities: list[Floats] = []
         for word in dict.fromkeys(sense.word for sense in target.senses):
@@ -111,7 +114,7 @@ class Classifiers:
                 odds * softmax(logits[[columns[s.id] for s in target.senses if s.word == word]])
             )
         joined = np.concatenate(probabilities)
-        return Scores((joined / joined.sum()).tolist(), min(novelty for _, novelty in verdict.values()))
+        return np.asarray(joined / joined.sum())
 
     def save(self, folder: Path) -> None:
         arrays: dict[str, Floats] = {}
@@ -121,14 +124,16 @@ class Classifiers:
                 parts |= {f"novelty.{name}": array for name, array in classifier.novelty._asdict().items()}
             arrays |= {f"{number}.{name}": np.ascontiguousarray(array) for name, array in parts.items()}
         (folder / _ARRAYS).write_bytes(save(arrays))
-        (folder / _NAMES).write_bytes(orjson.dumps({w: list(c.features) for w, c in self.words.items()}))
+        (folder / _NAMES).write_bytes(
+            msgspec.json.encode({w: list(c.features) for w, c in self.words.items()})
+        )
 
 
 def load(
     folder: Path, manifest: Manifest, encoder: Encoder | None, dictionary: Dictionary
 ) -> tuple[Dictionary, Classifiers]:
     arrays, words = load_file(folder / _ARRAYS), {}
-    for number, (word, features) in enumerate(orjson.loads((folder / _NAMES).read_bytes()).items()):
+    for number, (word, features) in enumerate(msgspec.json.decode((folder / _NAMES).read_bytes()).items()):
         novelty = [arrays[key] for name in Novelty._fields if (key := f"{number}.novelty.{name}") in arrays]
         words[word] = Classifier(
             features={name: row for row, name in enumerate(features)},

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import msgspec
 import numpy as np
-import orjson
 from safetensors.numpy import load_file, save
 
 from gogi.dictionary import Dictionary
 from gogi.features.cluster_statistics import ClusterStatistics, Context, Membership, Statistic
 from gogi.features.encoder import Encoder
 from gogi.features.feature_sets import FeatureSpace, Usage, usages_of
-from gogi.learn.arrays import Floats, nearest, softmax
+from gogi.learn.arrays import Floats, nearest, softmax, softmax_within
 from gogi.learn.linear import Linear
 from gogi.model import classifiers
 from gogi.model.folder import Manifest
-from gogi.model.scorer import Scores
+from gogi.model.scorer import Scores, candidate_limits
 from gogi.text import load_analyser
 from gogi.text.analyser import Analyser, Target
 
@@ -62,7 +62,7 @@ class Clustered:
     thesaurus: Mapping[str, Sequence[str]]
     parser: str | None
 
-    def score(self, targets: Sequence[Target]) -> list[Scores]:
+    def score(self, targets: Sequence[Target], vectors: Floats | None = None) -> Scores:
         usages = usages_of(targets, self.analyser, self.thesaurus, self.parser)
         uses = defaultdict(list)
         for number, target in enumerate(targets):
@@ -77,11 +77,14 @@ class Clustered:
                     batch, self.words[word].probabilities([usages[n] for n in batch]), strict=True
                 ):
                     chances[number] |= zip(keys, row + 1e-12, strict=True)
-        scores = []
-        for target, base, chance in zip(targets, self.base.score(targets), chances, strict=True):
-            product = np.multiply(base.probabilities, [chance.get((s.word, s.id), 1) for s in target.senses])
-            scores.append(base._replace(probabilities=(product / product.sum()).tolist()))
-        return scores
+        base = self.base.score(targets, vectors)
+        own = [
+            chance.get((s.word, s.id), 1)
+            for t, chance in zip(targets, chances, strict=True)
+            for s in t.senses
+        ]
+        logits = np.log(base.probabilities * own + 1e-300)
+        return base._replace(probabilities=softmax_within(logits, candidate_limits(targets)))
 
     def save(self, folder: Path) -> None:
         self.base.save(folder)
@@ -100,14 +103,14 @@ class Clustered:
             }
         (folder / _ARRAYS).write_bytes(save(arrays))
         (folder / _NAMES).write_bytes(
-            orjson.dumps({"words": words, "thesaurus": self.thesaurus, "parser": self.parser})
+            msgspec.json.encode({"words": words, "thesaurus": self.thesaurus, "parser": self.parser})
         )
 
 
 def load(
     folder: Path, manifest: Manifest, encoder: Encoder | None, dictionary: Dictionary
 ) -> tuple[Dictionary, Clustered]:
-    arrays, data = load_file(folder / _ARRAYS), orjson.loads((folder / _NAMES).read_bytes())
+    arrays, data = load_file(folder / _ARRAYS), msgspec.json.decode((folder / _NAMES).read_bytes())
     words = {
         word: WordClusters(
             each["senses"],

@@ -4,9 +4,11 @@ A cue is a name, such as ``uk/kana``: the sense is "usually written in kana", an
 model holds a weight for each, and a dictionary without such marks simply has few cues.
 """
 
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from gogi.dictionary import Entry, Sense, fold
+from gogi.dictionary import Entry, Pos, Sense, fold
 from gogi.text.analyser import Target
 from gogi.text.japanese import hiragana, is_kana, readings_of
 
@@ -53,18 +55,30 @@ def follows_te(target: Target) -> bool:
     return target.first > 0 and target.tokens[target.first - 1].tag == "助詞-接続助詞"
 
 
-def sense_cues(use: Use, entry: Entry, place: int, *, examples: bool = True) -> list[str]:
-    """Return the cues that this use has the entry's sense at this place, with or without its `examples`."""
-    sense, illustrated = entry.senses[place], examples and any(sense.examples for sense in entry.senses)
-    script = "kana" if is_kana(use.key) else "kanji"
-    cues = [f"{sense.pos}/{use.kind}", *(f"{tag}/{use.kind}" for tag in sense.tags), *sense.tags]
-    cues += [f"uk/{script}"] * ("uk" in sense.tags)
-    cues += [f"{tag}/after te" for tag in sense.tags if use.after_te and tag.startswith("aux")]
-    cues += ["has example"] * bool(examples and sense.examples)
-    cues += [f"place {min(place, 3)}/examples {illustrated}"]
-    if restricted := {fold(form) for form in sense.forms if is_kana(form) == (script == "kana")}:
-        cues.append("own form" if use.key in restricted else "other form")
-    return cues
+def sense_cues(
+    use: Use, entry: Entry, places: Iterable[int], *, examples: bool = True
+) -> Iterator[list[str]]:
+    """Yield the cues that this use has the entry's sense at each place, with or without its `examples`."""
+    illustrated = examples and any(sense.examples for sense in entry.senses)
+    kana = is_kana(use.key)
+    for place in places:
+        sense = entry.senses[place]
+        cues = [
+            *_marks(sense.pos, sense.tags, use.kind, kana, use.after_te),
+            f"place {min(place, 3)}/examples {illustrated}",
+        ]
+        if examples and sense.examples:
+            cues.append("has example")
+        if sense.forms and (restricted := {fold(form) for form in sense.forms if is_kana(form) == kana}):
+            cues.append("own form" if use.key in restricted else "other form")
+        yield cues
+
+
+@lru_cache(1 << 13)
+def _marks(pos: Pos | None, tags: tuple[str, ...], kind: str, kana: bool, after_te: bool) -> tuple[str, ...]:
+    cues = [f"{pos}/{kind}", *(f"{tag}/{kind}" for tag in tags), *tags]
+    cues += ["uk/kana" if kana else "uk/kanji"] * ("uk" in tags)
+    return *cues, *(f"{tag}/after te" for tag in tags if after_te and tag.startswith("aux"))
 
 
 def entry_cues(use: Use, entry: Entry, senses: list[Sense]) -> list[str]:

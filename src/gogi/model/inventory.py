@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from msgspec import structs
+
 from gogi.dictionary import Dictionary, Entry, MemoryDictionary, Sense, fold
 from gogi.errors import InputError
 from gogi.formats.files import StrPath
@@ -120,7 +122,9 @@ def _named(
 def _with_unlisted(entry: Entry, used: set[str]) -> Entry:
     extra = sorted(used.difference(sense.id for sense in entry.senses))
     pos = entry.senses[0].pos
-    return replace(entry, senses=(*entry.senses, *(Sense(entry.word, id, pos, UNLISTED[id]) for id in extra)))
+    return structs.replace(
+        entry, senses=(*entry.senses, *(Sense(entry.word, id, pos, UNLISTED[id]) for id in extra))
+    )
 
 
 def _from_labels(labels: Sequence[Instance], analyser: Analyser) -> tuple[Dictionary, list[Instance]]:

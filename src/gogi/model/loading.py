@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import orjson
+import msgspec
 
 from gogi.dictionary import Dictionary, MemoryDictionary
 from gogi.errors import InputError
@@ -59,7 +59,7 @@ def load(
 
 
 def _rows(path: Path) -> Iterator[dict[str, Any]]:
-    return map(orjson.loads, path.read_bytes().splitlines())
+    return map(msgspec.json.decode, path.read_bytes().splitlines())
 
 
 def locate(model: str | os.PathLike[str]) -> Path:

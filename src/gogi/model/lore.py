@@ -8,16 +8,18 @@ import gzip
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import count, repeat
 from pathlib import Path
 from typing import Any, Self
 from zlib import crc32
 
+import msgspec
 import numpy as np
-import orjson
 from safetensors.numpy import load_file, save
 
 from gogi.dictionary import Entry
 from gogi.learn.arrays import Floats
+from gogi.learn.packing import pack, unpack
 from gogi.model.classifiers import Classifier
 
 _TABLES, _ARRAYS = "lore.json.gz", "lore.safetensors"
@@ -62,19 +64,19 @@ class Lore:
     arrays: dict[str, Any] = field(default_factory=dict)
 
     def weigh(self, cues: Sequence[str]) -> float:
-        return sum(self.weights.get(cue, 0.0) for cue in cues)
+        return sum(map(self.weights.get, cues, repeat(0.0)))
 
     def classifier(self, name: str) -> tuple[list[Any], Classifier] | None:
         """Return a classifier after its classes, which are fingerprints or entry numbers."""
         if name not in self.classifiers:
             return None
         classes, names, row, cell = self.classifiers[name]
-        features = {feature: number for number, feature in enumerate(names.split("\n") if names else ())}
-        rows = slice(row, row + len(classes) + 1)
-        vectors = self.arrays["vectors"][rows] * self.arrays["scales"][rows, None]
+        features = dict(zip(names.split("\n") if names else (), count()))
+        rows = slice(2 * row, 2 * (row + len(classes) + 1))
+        vectors = unpack(self.arrays["vectors"][rows]) * self.arrays["scales"][rows, None]
         cells = self.arrays["sparse"][cell : cell + (len(features) + 1) * len(classes)]
         sparse = cells.astype(np.float32).reshape(-1, len(classes))
-        centre, dense = vectors[0].reshape(2, -1), vectors[1:].T
+        centre, dense = vectors[:2] + self.arrays["origin"], vectors[2:].reshape(len(classes), -1).T
         return classes, Classifier(features, sparse[0], sparse[1:], sparse[:0], centre, dense, None)
 
     @classmethod
@@ -85,27 +87,33 @@ class Lore:
         classifiers: dict[str, tuple[list[Any], Classifier]],
         labelled: set[str],
     ) -> Self:
-        """Keep the classifiers' vectors in int8, and their other weights in float16."""
+        """Keep the classifiers' vectors at four bits, and their other weights in float16."""
         index, vectors, cells, row, cell = {}, [], [], 0, 0
+        origin = np.mean([classifier.centre for _, classifier in classifiers.values()], axis=0)
         for name, (classes, classifier) in classifiers.items():
             index[name] = [classes, "\n".join(classifier.features), row, cell]
-            vectors.append(np.vstack([classifier.centre.ravel(), classifier.dense.T]))
+            vectors.append(np.vstack([(classifier.centre - origin).ravel(), classifier.dense.T]))
             cells.append(np.vstack([classifier.bias, classifier.sparse]).ravel())
             row, cell = row + len(vectors[-1]), cell + len(cells[-1])
-        stacked = np.vstack(vectors)
-        scales = (np.maximum(np.abs(stacked).max(1), 1e-8) / 127).astype(np.float32)
-        quantised = np.round(stacked / scales[:, None]).astype(np.int8, order="C")  # safetensors assumes C
-        arrays = {"vectors": quantised, "scales": scales, "sparse": np.concatenate(cells).astype(np.float16)}
+        halves = np.vstack(vectors).reshape(2 * row, -1)  # the target's and the context's
+        packed = pack(halves)
+        scales = np.linalg.norm(halves, axis=1) / np.linalg.norm(unpack(packed), axis=1)
+        arrays = {
+            "origin": origin.astype(np.float32),
+            "vectors": packed,
+            "scales": scales.astype(np.float32),
+            "sparse": np.concatenate(cells).astype(np.float16),
+        }
         return cls(weights, counts, index, labelled, arrays)
 
     def save(self, folder: Path) -> None:
-        tables = orjson.dumps([self.weights, self.counts, self.classifiers, sorted(self.labelled)])
+        tables = msgspec.json.encode([self.weights, self.counts, self.classifiers, sorted(self.labelled)])
         (folder / _TABLES).write_bytes(gzip.compress(tables, mtime=0))
         (folder / _ARRAYS).write_bytes(save(self.arrays))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        weights, counts, classifiers, labelled = orjson.loads(
+        weights, counts, classifiers, labelled = msgspec.json.decode(
             gzip.decompress((folder / _TABLES).read_bytes())
         )
         return cls(weights, counts, classifiers, set(labelled), load_file(folder / _ARRAYS))

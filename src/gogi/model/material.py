@@ -7,10 +7,10 @@ from enum import IntEnum
 import numpy as np
 
 from gogi import progress
-from gogi.corpus.shards import grouped
 from gogi.dictionary import Dictionary, Entry
 from gogi.features.encoder import Encoder, Mention
 from gogi.features.window import window_features
+from gogi.grouping import grouped
 from gogi.instance import Instance
 from gogi.learn.arrays import Floats, Integers, Mask
 from gogi.text.analyser import Analyser, Target
@@ -117,4 +117,4 @@ def definitions_of(entry: Entry) -> list[Mention]:
 
 def vectors_of(mentions: Sequence[Mention], encoder: Encoder | None) -> Floats:
     """Return the vector of each span and of its context, in the shape [mentions, 2, width]."""
-    return np.stack(encoder.encode(mentions), 1) if encoder else np.zeros((len(mentions), 2, 0), np.float32)
+    return encoder.encode(mentions) if encoder else np.zeros((len(mentions), 2, 0), np.float32)

@@ -11,24 +11,34 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from gogi.learn.arrays import Floats, Integers, limits_of
 from gogi.text.analyser import Target
 
 
 class Scores(NamedTuple):
-    """A probability for each of a target's candidate senses, how badly the best fits, and its reading."""
+    """The probability of each target's candidates, end to end, and how badly the best of each target's fits.
 
-    probabilities: Sequence[float]
-    novelty: float
-    reading: str | None = None
+    `rejected` numbers the targets that are none of their candidates after all, such as a chance run of
+    words that spells an idiom. `readings` has, for each target, that of each candidate, if there are any.
+    """
+
+    probabilities: Floats
+    novelty: Floats
+    rejected: Sequence[int] = ()
+    readings: Sequence[Sequence[str | None]] = ()
 
 
 class Scorer(Protocol):
-    def score(self, targets: Sequence[Target]) -> Sequence[Scores | None]:
-        """Score targets that have candidates. Those of one sentence come together, in order.
+    def score(self, targets: Sequence[Target], vectors: Floats | None = None) -> Scores:
+        """Score at least one target. Each has candidates, and those of a sentence come together, in order.
 
-        `None` says that a target is none of its candidates after all, such as a chance run of words that
-        spells an idiom. A target that a user has `given` is always scored.
+        `vectors` spares the encoder, where the caller has them. A target that is `given` is never rejected.
         """
 
     def save(self, folder: Path) -> None:
         """Write the files that this module's `load` reads."""
+
+
+def candidate_limits(targets: Sequence[Target]) -> Integers:
+    """Return where each target's candidates start among them all, and where the last one's end."""
+    return limits_of([len(target.senses) for target in targets])

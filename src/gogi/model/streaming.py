@@ -20,7 +20,7 @@ from gogi.text.cleaning import Clean
 
 Shard = list[Passage] | list[Instance]
 
-_SHARD = 100_000  # characters
+_SHARD = 70_000  # characters, at least; with one more passage, they still go through the tagger together
 
 
 def read_shards(paths: Sequence[StrPath], encoding: str | None = None) -> Iterator[Shard]:
@@ -49,7 +49,7 @@ class Tagging:
 
     def run(self, shards: Iterable[Shard]) -> Iterator[bytes]:
         """Yield each shard's records, in order."""
-        return self.workers.map(self._renderer, shards, worth=4)
+        return self.workers.map(self._renderer, shards, worth=6)
 
     def _renderer(self) -> Callable[[Shard], bytes]:
         return partial(self._render, self.load())

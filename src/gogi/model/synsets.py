@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,15 +10,18 @@ from safetensors.numpy import load_file
 
 from gogi.dictionary import Dictionary
 from gogi.features.encoder import Encoder
-from gogi.learn.arrays import Floats, Integers, unit
+from gogi.learn.arrays import Floats, Integers, softmax_within, unit
+from gogi.learn.packing import unpack
 from gogi.model.folder import READY, Manifest, damaged, read_manifest
-from gogi.model.scorer import Scorer, Scores
+from gogi.model.scorer import Scorer, Scores, candidate_limits
 from gogi.model.wordnet_inventory import Inventory
 from gogi.resources.downloads import wordnet
 from gogi.text.analyser import Target
 from gogi.text.inflection import OPEN_CLASSES
 
 INVENTORY, VECTORS = "inventory.safetensors", "synsets.safetensors"
+PROJECTION = "projection.safetensors"
+"""In the folder of a student, which shares its teacher's other files, the way from its own vectors."""
 
 _BLOCK = 512  # candidates whose vectors are gathered at once; more would fall out of the processor's cache
 _POS_NUMBER = {pos: number for number, pos in enumerate(OPEN_CLASSES)}
@@ -45,19 +47,24 @@ class Evidence(NamedTuple):
 class SynsetVectors:
     """Unit vectors kept at four bits a number, in a space that `projection` takes an encoder's vectors to."""
 
-    def __init__(self, file: Path) -> None:
-        arrays = load_file(file)
+    def __init__(self, file: Path, projection: Path | None = None) -> None:
+        arrays = load_file(file) | (load_file(projection) if projection else {})
         self.projection, self._packed = arrays["projection"], arrays["vectors"]
-        # Memory is only taken as rows are filled in.
-        self._rows = np.empty((len(self._packed), 2 * self._packed.shape[1]), np.float32)
-        self._filled = np.zeros(len(self._packed), bool)
 
     def __getitem__(self, synsets: Integers) -> Floats:
-        if len(new := synsets[~self._filled[synsets]]):
-            packed = self._packed[new]
-            self._rows[new] = unit(np.hstack([packed >> 4, packed & 15]) - np.float32(7.5))
-            self._filled[new] = True
-        return self._rows.take(synsets, axis=0)
+        return unit(unpack(self._packed[synsets]))
+
+    def cosines(self, words: Floats, owners: Integers, synsets: Integers) -> Floats:
+        """Return the cosine of each synset with the row of `words` that its owner names."""
+        distinct, places = np.unique(synsets, return_inverse=True)
+        words = unit(words)
+        senses = np.concatenate([self[block] @ self.projection.T for block in _blocks(distinct)])
+        pairs = zip(_blocks(owners), _blocks(places), strict=True)
+        return np.concatenate([np.vecdot(words.take(a, axis=0), senses.take(b, axis=0)) for a, b in pairs])
+
+
+def _blocks(numbers: Integers) -> list[Integers]:
+    return [numbers[at : at + _BLOCK] for at in range(0, len(numbers), _BLOCK)]
 
 
 class SynsetScorer:
@@ -68,57 +75,45 @@ class SynsetScorer:
     """
 
     def __init__(
-        self, folder: Path, inventory: Inventory, encoder: Encoder, weights: Mapping[str, Sequence[float]]
+        self,
+        files: Mapping[str, Path],
+        inventory: Inventory,
+        encoder: Encoder,
+        weights: Mapping[str, Sequence[float]],
     ) -> None:
-        self._folder, self._inventory, self._encoder = folder, inventory, encoder
-        self._vectors = SynsetVectors(folder / VECTORS)
+        self._files, self._inventory, self._encoder = files, inventory, encoder
+        self._vectors = SynsetVectors(files[VECTORS], files.get(PROJECTION))
         self._weights = {name: np.array(values) for name, values in weights.items()}
 
-    def score(self, targets: Sequence[Target]) -> list[Scores | None]:
-        if not targets:
-            return []
-        evidence = self.evidence(targets)
-        starts, sizes = evidence.starts[:-1], np.diff(evidence.starts)
-        odds = np.exp(evidence.features @ self._weights["sense"])
-        probabilities = (odds / np.repeat(np.add.reduceat(odds, starts), sizes)).tolist()
+    def score(self, targets: Sequence[Target], vectors: Floats | None = None) -> Scores:
+        evidence = self.evidence(targets, vectors)
+        probabilities = softmax_within(evidence.features @ self._weights["sense"], evidence.starts)
         slope, intercept = self._weights["novelty"]
-        novelties = 1 / (1 + np.exp(-slope * evidence.fits - intercept))
-        scores: list[Scores | None] = [
-            Scores(probabilities[start:end], novelty)
-            for (start, end), novelty in zip(
-                pairwise(evidence.starts.tolist()), novelties.tolist(), strict=True
-            )
-        ]
         units, features = self.unit_evidence(targets, evidence)
+        rejected: set[int] = set()
         for (number, inside), meant in zip(
             units, (features @ self._weights["unit"] > 0).tolist(), strict=True
         ):
-            if not meant:
-                scores[number] = None
-            elif scores[number]:
-                scores[inside.start : inside.stop] = [None] * len(inside)
-        return scores
+            if number not in rejected:
+                rejected.update(inside if meant else [number])
+        return Scores(probabilities, 1 / (1 + np.exp(-slope * evidence.fits - intercept)), list(rejected))
 
-    def evidence(self, targets: Sequence[Target]) -> Evidence:
+    def evidence(self, targets: Sequence[Target], vectors: Floats | None = None) -> Evidence:
+        if vectors is None:
+            vectors = self._encoder.encode([target.mention for target in targets])
         arrays, numbers, lemma_of = self._inventory.arrays, self._inventory.numbers, self._inventory.lemma_of
         senses = np.array([numbers[sense.id] for target in targets for sense in target.senses])
-        starts = np.array([0, *accumulate([len(target.senses) for target in targets])])
+        starts = candidate_limits(targets)
         owners = np.repeat(np.arange(len(targets)), np.diff(starts))
-        encoded, _ = self._encoder.encode([target.mention for target in targets])
-        words, synsets = unit(encoded) @ self._vectors.projection, arrays["synset"][senses]
-        cosines = [
-            np.vecdot(words.take(owners[at : at + _BLOCK], axis=0), self._vectors[synsets[at : at + _BLOCK]])
-            for at in range(0, len(senses), _BLOCK)
-        ]
         tagged = np.array([_POS_NUMBER.get(t.tokens[t.first].pos, -1) if t.tokens else -1 for t in targets])
         first, pos = senses[starts[owners]], arrays["pos"][senses]
         features = [
-            np.concatenate(cosines),
+            self._vectors.cosines(vectors[:, 0], owners, arrays["synset"][senses]),
             np.log1p(2.0 * arrays["count"][senses]),
             pos != tagged[owners],  # the analyser prefers another part of speech
             (lemma_of[senses] != lemma_of[first]) & (pos == arrays["pos"][first]),  # or another lemma
         ]
-        return Evidence(senses, starts, np.column_stack(features))
+        return Evidence(senses, starts, np.array(features).T)
 
     def unit_evidence(
         self, targets: Sequence[Target], evidence: Evidence
@@ -147,8 +142,8 @@ class SynsetScorer:
         )
 
     def save(self, folder: Path) -> None:
-        for name in (INVENTORY, VECTORS):
-            shutil.copyfile(self._folder / name, folder / name)
+        for name, file in self._files.items():
+            shutil.copyfile(file, folder / name)
 
 
 def _units(targets: Sequence[Target]) -> Iterator[tuple[int, range]]:
@@ -176,5 +171,8 @@ def load(
         home = READY / teacher["model"]
         if (theirs := read_manifest(home).encoder) is None or theirs.sha256 != teacher["encoder"]:
             raise damaged(folder, f"it needs the synset vectors of another {teacher['model']}")
-    inventory = Inventory(home / INVENTORY, wordnet() if dictionary is None else dictionary)
-    return inventory, SynsetScorer(home, inventory, encoder, manifest.settings["weights"])
+    files = {INVENTORY: home / INVENTORY, VECTORS: home / VECTORS}
+    if teacher:
+        files[PROJECTION] = folder / PROJECTION
+    inventory = Inventory(files[INVENTORY], wordnet() if dictionary is None else dictionary)
+    return inventory, SynsetScorer(files, inventory, encoder, manifest.settings["weights"])

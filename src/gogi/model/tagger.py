@@ -11,19 +11,18 @@ from gogi.dictionary import Dictionary, Pos
 from gogi.errors import InputError
 from gogi.features.encoder import Encoder
 from gogi.formats.jsonl import entry_to_json, instance_to_json, json_line
+from gogi.grouping import grouped
 from gogi.instance import Instance, Passage
 from gogi.model.folder import DICTIONARY, LABELS, Manifest, writing
-from gogi.model.scorer import Scorer, Scores
-from gogi.record import Candidate, Record, Records
+from gogi.model.ranking import records_of
+from gogi.model.scorer import Scorer
+from gogi.record import Record, Records
 from gogi.text import load_analyser
-from gogi.text.analyser import Analyser, Target
+from gogi.text.analyser import Analyser
 from gogi.text.cleaning import Clean
 from gogi.text.targets import targets_of
 
-SURE = 0.75
-"""The least probability of a record whose status is ``ok``."""
-
-_SENTENCES = 4000  # taken through the pipeline together
+_TOGETHER = 140_000  # characters taken through the pipeline at once
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,17 +67,13 @@ class Tagger:
         _check_top(top)
         instances = list(instances)
         targets = targets_of(instances, self.analyser, self.dictionary)
-        scores = iter(self.scorer.score([target for target in targets if target.senses]))
+        found = iter(records_of([target for target in targets if target.senses], self.scorer, top))
         records = Records()
         for instance, target in zip(instances, targets, strict=True):
-            start, end, surface = instance.start, instance.end, instance.surface
-            if target.senses and (scored := next(scores)):
-                record = _record(target, scored, top, start, end, surface)
-            else:
-                record = Record(
-                    start=start, end=end, surface=surface, word=instance.word, status="unknown-word"
-                )
+            place = instance.start, instance.end, instance.surface
+            record = (next(found) if target.senses else None) or Record.unknown(*place, instance.word)
             record.id = instance.id or None
+            record.start, record.end, record.surface = place
             records.append(record)
         return records
 
@@ -95,17 +90,17 @@ class Tagger:
             for clean in [Clean(passage.text)]
             for start, end in analyser.sentences(clean.text)
         )
-        while batch := list(islice(sentences, _SENTENCES)):
+        for batch in grouped(sentences, _TOGETHER, lambda sentence: len(sentence.text)):
             targets = [
-                list(analyser.find(sentence.text, tokens, self.dictionary, everything=everything))
+                analyser.find(sentence.text, tokens, self.dictionary, everything=everything)
                 for sentence, tokens in zip(batch, analyser.tokenize([s.text for s in batch]), strict=True)
             ]
             for sentence, its_targets in zip(batch, targets, strict=True):
-                for target in its_targets:
+                for target in its_targets if sentence.passage.genre else ():
                     target.genre = sentence.passage.genre
-            scores = iter(self.scorer.score(list(chain(*targets))))
+            answers = iter(records_of(list(chain.from_iterable(targets)), self.scorer, top))
             for sentence, its_targets in zip(batch, targets, strict=True):
-                sentence.answer(zip(its_targets, scores, strict=False), top)
+                sentence.add(islice(answers, len(its_targets)))
         return records
 
     def save(self, folder: str | os.PathLike[str]) -> None:
@@ -127,42 +122,17 @@ class _Sentence(NamedTuple):
     passage: Passage
     records: Records
 
-    def answer(self, scored: Iterable[tuple[Target, Scores | None]], top: int | None) -> None:
+    def add(self, found: Iterable[Record | None]) -> None:
+        """Move records from the sentence to their places in the passage."""
         _, shift, clean, passage, records = self
-        for target, scores in scored:
-            if scores:
-                start, end = clean.to_original(shift + target.start, shift + target.end)
-                surface, offset = passage.text[start:end], passage.offset
-                record = _record(target, scores, top, offset + start, offset + end, surface)
-                record.source = passage.source
-                records.append(record)
+        text, source, offset, to_original = passage.text, passage.source, passage.offset, clean.to_original
+        for record in filter(None, found):
+            start, end = to_original(shift + record.start, shift + record.end)
+            record.start, record.end = offset + start, offset + end
+            record.source, record.surface = source, text[start:end]
+            records.append(record)
 
 
 def _check_top(top: int | None) -> None:
     if top is not None and top < 1:
         raise InputError(f"top is {top}; give 1 or more, or None for every sense")
-
-
-def _record(target: Target, scores: Scores, top: int | None, start: int, end: int, surface: str) -> Record:
-    # This runs for every word, and `round` and a named tuple's constructor would double its time.
-    senses, (probabilities, novelty, reading) = target.senses, scores
-    order = sorted(range(len(senses)), key=probabilities.__getitem__, reverse=True)[:top]
-    candidates = [
-        tuple.__new__(
-            Candidate, (senses[i].id, int(probabilities[i] * 1e4 + 0.5) / 1e4, senses[i].definition)
-        )
-        for i in order
-    ]
-    sense, probability, _ = candidates[0]
-    return Record(
-        start=start,
-        end=end,
-        surface=surface,
-        word=senses[order[0]].word,
-        reading=reading,
-        status="ok" if probability >= SURE else "unsure",
-        sense=sense,
-        probability=probability,
-        novelty=int(novelty * 1e4 + 0.5) / 1e4,
-        candidates=tuple(candidates),
-    )

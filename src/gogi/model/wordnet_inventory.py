@@ -1,8 +1,8 @@
 """WordNet 3.0's words and sense keys as the English models carry them, without its glosses."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ from safetensors.numpy import load_file
 
 from gogi.dictionary import Dictionary, Entry, Sense
 from gogi.formats.wordnet import LEXNAMES, POS_OF_TYPE
-from gogi.learn.arrays import Integers
+from gogi.learn.arrays import limits_of
 from gogi.text.english import MAY_BE_LITERAL, TOKEN
 
 _SYNONYMS = 4  # shown in place of a definition
@@ -34,10 +34,8 @@ class Inventory(Dictionary):
         self.numbers: dict[str, int] = {}
         """The number of each sense that has been handed out, by its key."""
         self.lemma_of = np.repeat(np.arange(len(self._lemmas)), np.diff(self.arrays["first_sense"]))
-        # Text repeats its words and its pairs of words, and all are looked up.
-        self._entry = cache(self._entry)  # type: ignore[method-assign]
-        self.lookup = lru_cache(1 << 16)(self.lookup)  # type: ignore[method-assign]
-        self.continues = lru_cache(1 << 16)(self.continues)  # type: ignore[method-assign]
+        self._entry = lru_cache(1 << 14)(self._entry)  # type: ignore[method-assign]
+        self._views = {name: array.data for name, array in self.arrays.items()}  # quicker for one number
 
     def __getitem__(self, word: str) -> Entry:
         if " " in word or not (entries := self.lookup(word.replace("_", " "))):
@@ -56,9 +54,9 @@ class Inventory(Dictionary):
             return ()
         return (self._entry(number),)
 
-    def continues(self, prefix: str) -> bool:
-        following = bisect_right(self._lemmas, prefix)
-        return following < len(self._lemmas) and self._lemmas[following].startswith(prefix)
+    @property
+    def spellings(self) -> list[str]:
+        return self._lemmas
 
     def _entry(self, number: int) -> Entry:
         lemma = self._lemmas[number]
@@ -66,17 +64,15 @@ class Inventory(Dictionary):
         full = self._wordnet.get(word) if self._wordnet is not None else None
         glossed = {sense.id: sense for sense in full.senses} if full else {}
         doubt = () if TOKEN.fullmatch(lemma) else (MAY_BE_LITERAL,)
-        first, last = self.arrays["first_sense"][number : number + 2].tolist()
-        kinds, synsets = (self.arrays[name][first:last].tolist() for name in ("kind", "synset"))
         senses = []
-        for sense, kind, synset in zip(range(first, last), kinds, synsets, strict=True):
-            ending = self._kinds[kind]
+        for sense in range(*self._views["first_sense"][number : number + 2]):
+            ending = self._kinds[self._views["kind"][sense]]
             key, lexname = f"{word}%{ending}", LEXNAMES[int(ending[2:4])]
             self.numbers[key] = sense
             if known := glossed.get(key):
                 definition, examples = known.definition, known.examples
             else:
-                definition, examples = self._describe(synset, lexname), ()
+                definition, examples = self._describe(self._views["synset"][sense], lexname), ()
             senses.append(
                 Sense(word, key, POS_OF_TYPE[ending[0]], definition, examples, (), (lexname, *doubt))
             )
@@ -85,15 +81,13 @@ class Inventory(Dictionary):
     def _describe(self, synset: int, lexname: str) -> str:
         """Return the like of ``bank, camber, cant (noun.artifact: slope)``."""
         members, starts = self._members
-        words = ", ".join(
-            [self._lemmas[n] for n in members[starts[synset] : starts[synset + 1]][:_SYNONYMS].tolist()]
-        )
-        broader = self.arrays["broader"][synset]
+        words = ", ".join([self._lemmas[n] for n in members[starts[synset] : starts[synset + 1]][:_SYNONYMS]])
+        broader = self._views["broader"][synset]
         return f"{words} ({lexname}: {self._lemmas[broader]})" if broader >= 0 else f"{words} ({lexname})"
 
     @cached_property
-    def _members(self) -> tuple[Integers, Integers]:
+    def _members(self) -> tuple[memoryview, memoryview]:
         """The lemmas of every synset, end to end and commonest first, and where each synset's start."""
         synsets = self.arrays["synset"].astype(np.int64)
         order = np.argsort((synsets << 40) - (self.arrays["count"].astype(np.int64) << 20) + self.lemma_of)
-        return self.lemma_of[order], np.concatenate([[0], np.bincount(synsets).cumsum()])
+        return self.lemma_of[order].data, limits_of(np.bincount(synsets)).data

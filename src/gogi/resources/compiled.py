@@ -6,28 +6,32 @@ import os
 import sqlite3
 import threading
 import zlib
-from collections.abc import Iterator
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from functools import lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import orjson
+from msgspec import msgpack
 
 from gogi import progress
 from gogi.dictionary import Dictionary, Entry, MemoryDictionary
 from gogi.errors import ResourceError
 from gogi.formats.dictionaries import edition, read_entries
 from gogi.formats.files import StrPath, files_under
-from gogi.formats.jsonl import entry_from_json, entry_to_json
+from gogi.memo import Memo
 from gogi.resources.cache import cached
 
 logger = logging.getLogger(__name__)
 
-SCHEMA = 1
+SCHEMA = 2
 """Raise this whenever the tables change, or a reader comes to read a file differently."""
 SMALL = 300_000
 """Bytes on disk up to which a dictionary is simply read."""
+
+_ENTRY = msgpack.Decoder(Entry)
 
 
 def open_dictionary(path: StrPath, *, encoding: str | None = None) -> Dictionary:
@@ -46,10 +50,7 @@ class CompiledDictionary(Dictionary):
         self._lock = threading.Lock()
         self._database = self._connect()
         [(self.name, self._size)] = self._query("SELECT name, size FROM edition")
-        # Text repeats its words, and every token is looked up.
-        self._entry = lru_cache(1 << 15)(self._entry)  # type: ignore[method-assign]
-        self.lookup = lru_cache(1 << 16)(self.lookup)  # type: ignore[method-assign]
-        self.continues = lru_cache(1 << 17)(self.continues)  # type: ignore[method-assign]
+        self._entries: Memo[str | int, Entry] = Memo()  # by name and by row
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._source, self._encoding)
@@ -59,9 +60,7 @@ class CompiledDictionary(Dictionary):
             self._database.close()
 
     def __getitem__(self, word: str) -> Entry:
-        if (entry := self._entry(word)) is None:
-            raise KeyError(word)
-        return entry
+        return self._entries[word] or self._read("word", word)
 
     def __iter__(self) -> Iterator[str]:
         return (word for (word,) in self._query("SELECT word FROM entries ORDER BY rowid"))
@@ -70,23 +69,36 @@ class CompiledDictionary(Dictionary):
         return int(self._size)
 
     def lookup(self, key: str) -> tuple[Entry, ...]:
-        return tuple(
-            [self[word] for (word,) in self._query("SELECT word FROM keys WHERE key = ? ORDER BY place", key)]
-        )
+        spellings, rows = self._index
+        first = last = bisect_left(spellings, key)
+        while last < len(spellings) and spellings[last] == key:
+            last += 1
+        return tuple([self._entries[row] or self._read("rowid", row) for row in rows[first:last]])
 
-    def continues(self, prefix: str) -> bool:
-        following = self._query("SELECT key FROM keys WHERE key > ? ORDER BY key LIMIT 1", prefix)
-        return bool(prefix and following and following[0][0].startswith(prefix))
+    @property
+    def spellings(self) -> Sequence[str]:
+        return self._index[0]
 
-    def _entry(self, word: str) -> Entry | None:
-        rows = self._query("SELECT intact(entry, checksum) FROM entries WHERE word = ?", word)
-        return entry_from_json(orjson.loads(rows[0][0])) if rows else None
+    @cached_property
+    def _index(self) -> tuple[Sequence[str], Sequence[int]]:
+        """The spellings, once for each entry that has them, and the rows of those entries."""
+        [(content,)] = self._query("SELECT intact(spellings, checksum) FROM spellings")
+        spellings, rows = msgpack.decode(content, type=tuple[tuple[str, ...], bytes])
+        return spellings, array("I", rows)
 
-    def _query(self, query: str, *values: str) -> list[Any]:
+    def _read(self, column: str, value: str | int) -> Entry:
+        for row, content in self._query(
+            f"SELECT rowid, intact(entry, checksum) FROM entries WHERE {column} = ?", value
+        ):
+            entry = self._entries.keep(row, _ENTRY.decode(content))
+            return self._entries.keep(entry.word, entry)
+        raise KeyError(value)
+
+    def _query(self, query: str, *values: str | int) -> list[Any]:
         with self._lock:
             try:
                 return self._database.execute(query, values).fetchall()
-            except UnicodeEncodeError:  # No key has a lone surrogate.
+            except UnicodeEncodeError:  # No name has a lone surrogate.
                 return []
             except sqlite3.DatabaseError:
                 logger.warning(
@@ -113,7 +125,7 @@ class CompiledDictionary(Dictionary):
 
     def _compile(self, path: Path) -> None:
         name = edition(self._source, encoding=self._encoding)
-        keys: list[tuple[str, int, str]] = []
+        keys: list[tuple[str, int]] = []
         try:
             with (
                 closing(sqlite3.connect(path)) as database,
@@ -123,18 +135,16 @@ class CompiledDictionary(Dictionary):
                     PRAGMA journal_mode = OFF;
                     CREATE TABLE edition (name TEXT, size INTEGER);
                     CREATE TABLE entries (word TEXT UNIQUE, entry BLOB, checksum INTEGER);
-                    CREATE TABLE keys (key TEXT, place INTEGER, word TEXT, PRIMARY KEY (key, place))
-                        WITHOUT ROWID;
+                    CREATE TABLE spellings (spellings BLOB, checksum INTEGER);
                 """)
                 size = 0
                 for size, entry in enumerate(read_entries(self._source, encoding=self._encoding), 1):
-                    content = orjson.dumps(entry_to_json(entry))
-                    database.execute(
-                        "INSERT INTO entries VALUES (?, ?, ?)", (entry.word, content, zlib.crc32(content))
-                    )
-                    keys += [(key, size, entry.word) for key in entry.keys]
+                    database.execute("INSERT INTO entries VALUES (?, ?, ?)", (entry.word, *_sealed(entry)))
+                    keys += [(key, size) for key in entry.keys]
                     advance(1)
-                database.executemany("INSERT INTO keys VALUES (?, ?, ?)", sorted(keys))
+                keys.sort()
+                index = [key for key, _ in keys], array("I", [row for _, row in keys]).tobytes()
+                database.execute("INSERT INTO spellings VALUES (?, ?)", _sealed(index))
                 database.execute("INSERT INTO edition VALUES (?, ?)", (name, size))
                 database.commit()
         except sqlite3.OperationalError as error:
@@ -143,8 +153,13 @@ class CompiledDictionary(Dictionary):
             ) from error
 
 
+def _sealed(value: object) -> tuple[bytes, int]:
+    content = msgpack.encode(value)
+    return content, zlib.crc32(content)
+
+
 def _intact(content: bytes, checksum: int) -> bytes:
-    """Return an entry's bytes, or make the query fail: SQLite itself notices only damage to its structure."""
+    """Return the bytes, or make the query fail: SQLite itself notices only damage to its structure."""
     if zlib.crc32(content) != checksum:
         raise ValueError
     return content

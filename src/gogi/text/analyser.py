@@ -2,19 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from gogi.dictionary import Dictionary, Entry, Pos, Sense
 
 Span = tuple[int, int]
 
 
-class Token(NamedTuple):
+class Token(Struct, gc=False):
     """A token of a sentence. White space is never one.
 
     `tag` is the analyser's detailed part of speech. `variants` holds every folded dictionary form
     that the token may stand for, each with the part of speech it would then have, likeliest first.
+    `kind` is the same for tokens that differ only in their place, if the analyser needs it so.
     """
 
     start: int
@@ -25,15 +26,15 @@ class Token(NamedTuple):
     tag: str
     variants: tuple[tuple[str, Pos], ...]
     reading: str = ""
+    kind: str = ""
 
 
-@dataclass(slots=True)
-class Target:
+class Target(Struct, gc=False):
     """A word to disambiguate: ``text[start:end]``, which is ``tokens[first:last]`` and their endings.
 
     `text` is one sentence, or the context that came with an instance. `senses` holds the candidates,
-    which may belong to several entries, and is empty for a word that the dictionary lacks. A target
-    is `given` when a user pointed at it, and then it must be answered.
+    entry by entry if they belong to several, and is empty for a word that the dictionary lacks. A
+    target is `given` when a user pointed at it, and then it must be answered.
     """
 
     text: str
@@ -49,8 +50,8 @@ class Target:
     @property
     def mention(self) -> tuple[str, int, int]:
         """What an encoder is asked for: the text, and the span of the word without its endings."""
-        end = min(self.end, self.tokens[self.last - 1].end) if self.first < self.last else self.end
-        return self.text, self.start, end
+        end = self.tokens[self.last - 1].end if self.first < self.last else self.end
+        return self.text, self.start, end if end < self.end else self.end
 
 
 class Analyser(ABC):
@@ -70,8 +71,8 @@ class Analyser(ABC):
     @abstractmethod
     def find(
         self, text: str, tokens: Sequence[Token], dictionary: Dictionary, *, everything: bool = False
-    ) -> Iterator[Target]:
-        """Yield the dictionary's words in a sentence, in order.
+    ) -> list[Target]:
+        """Return the dictionary's words in a sentence, in order.
 
         A homograph of another word is passed over. So are function words and names, unless
         `everything` is set, as it is for a dictionary whose few words the user chose.

@@ -1,12 +1,17 @@
 """English, by rules and a small part-of-speech network. Nothing is downloaded."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from msgspec import Struct
 
 from gogi.dictionary import Dictionary, Entry, Pos, Sense, fold
+from gogi.grouping import grouped
+from gogi.memo import Memo
 from gogi.text.analyser import Analyser, Span, Target, Token
 from gogi.text.english_tags import TAGS, TagNetwork
 from gogi.text.inflection import OPEN_CLASSES, forms, is_irregular, lemmas
@@ -18,25 +23,33 @@ MAY_BE_LITERAL = "may-be-literal"
 _LETTER = r"(?:[^\W_]|[\u0300-\u036f])"
 _CLITIC = r"['’](?i:s|re|ve|ll|d|m)\b"
 TOKEN = re.compile(
-    rf"""[A-Za-z]++(?![^\s,;:!?")-])                            # most words: a short cut
+    rf"""([A-Za-z]++(?![^\s,;:!?")-])                            # most words: a short cut
       | (?:[A-Za-z]\.){{2,}} | \d+(?:[.,:]\d+)+
       | {_LETTER}+?(?=(?i:n['’]t)\b) | (?i:n['’]t)\b | {_CLITIC}
       | {_LETTER}+(?:(?!{_CLITIC})['’]{_LETTER}+)*
-      | `` | '' | -+ | \.+ | \S""",
+      | `` | '' | -+ | \.+ | \S)""",
     re.VERBOSE,
 )
 
 _PLAUSIBLE = 0.02  # the least probability of a tag that is kept among a token's variants
 _MOST_TAGS = 3
-_BLOCK = 4096  # tokens tagged at once; more would fall out of the processor's cache
+_BLOCK = 10_000  # characters tagged at once; more would fall out of the processor's cache
 _LONGEST_ENTRY = 9  # in tokens
 _TAG_NAMES = list(TAGS)
 _INFLECTED = frozenset(["NNS", "VBZ", "VBD", "VBG", "JJR", "RB", "AUX"])
 _CONTRACTED = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will", "'s": "is"}
 
 _Variants = tuple[tuple[str, Pos], ...]
-_Word = tuple[str, str, Pos, str, _Variants, str]
-_Found = tuple[tuple[Sense, ...], tuple[str, ...]]
+_Word = tuple[str, str, Pos, str, _Variants, str, str]
+
+
+class _Found(Struct, gc=False):
+    """What a dictionary says of a token."""
+
+    senses: tuple[Sense, ...]
+    content: bool  # neither a function word nor a name
+    spellings: tuple[str, ...]
+    seconds: frozenset[str] | None  # the words that follow one of those in longer entries
 
 
 class English(Analyser):
@@ -47,42 +60,42 @@ class English(Analyser):
 
     def __init__(self) -> None:
         self._network = TagNetwork()
-        self._words: dict[tuple[str, int], _Word] = {}
-        self._found: tuple[Dictionary | None, dict[tuple[str, _Variants], _Found]] = None, {}
+        self._variants = lru_cache(1 << 14)(self._variants)  # type: ignore[method-assign]
+        self._words: Memo[tuple[str, int], _Word] = Memo()
+        self._found: WeakKeyDictionary[Dictionary, Memo[str, _Found]] = WeakKeyDictionary()
 
     def sentences(self, text: str) -> Iterator[Span]:
         return english_sentences(text)
 
     def tokenize(self, sentences: Sequence[str]) -> list[list[Token]]:
-        if len(self._words) > 200_000:
-            self._words = {}
-        tokens: list[list[Token]] = []
-        matches: list[re.Match[str]] = []
-        lengths = []
-        for number, sentence in enumerate(sentences, 1):
-            before = len(matches)
-            matches += TOKEN.finditer(sentence)
-            lengths.append(len(matches) - before)
-            if len(matches) >= _BLOCK or number == len(sentences):
-                tagged = iter(self._tag(matches, lengths) if matches else ())
-                tokens += [list(islice(tagged, length)) for length in lengths]
-                matches, lengths = [], []
-        return tokens
+        return [tokens for block in grouped(sentences, _BLOCK, len) for tokens in self._tokens(block)]
 
-    def _tag(self, matches: list[re.Match[str]], lengths: list[int]) -> list[Token]:
-        surfaces = [match[0] for match in matches]
+    def _tokens(self, sentences: list[str]) -> list[list[Token]]:
+        surfaces: list[str] = []
+        offsets: list[int] = []
+        lengths = []
+        for sentence in sentences:
+            parts = TOKEN.split(sentence)[:-1]  # gaps and tokens, by turns
+            surfaces += parts[1::2]
+            offsets += accumulate(map(len, parts))
+            lengths.append(len(parts) // 2)
+        known, describe = self._words, self._describe
+        keys = zip(surfaces, self._codes(surfaces, lengths) if surfaces else (), strict=True)
+        tokens = [
+            Token(start, end, *(known[key] or describe(*key)))
+            for start, end, key in zip(offsets[::2], offsets[1::2], keys, strict=True)
+        ]
+        return [tokens[first:last] for first, last in pairwise(accumulate(lengths, initial=0))]
+
+    def _codes(self, surfaces: list[str], lengths: list[int]) -> Iterable[int]:
+        """Return each token's plausible tags, likeliest first, as the bytes of one number."""
         probabilities = self._network.probabilities(surfaces, lengths)
-        # A token's plausible tags, likeliest first, become the bytes of one number.
         rows, codes = np.arange(len(surfaces)), np.zeros(len(surfaces), np.int64)
         for place in range(_MOST_TAGS):
             best = probabilities.argmax(1)
             codes += (best + 1) * (probabilities[rows, best] >= _PLAUSIBLE) << 8 * place
             probabilities[rows, best] = 0
-        known, new = self._words.get, tuple.__new__
-        return [
-            new(Token, match.span() + (known(key) or self._describe(*key)))
-            for match, key in zip(matches, zip(surfaces, codes.tolist(), strict=True), strict=True)
-        ]
+        return iter(codes.tolist())
 
     def _describe(self, surface: str, code: int) -> _Word:
         tags = [_TAG_NAMES[byte - 1] for byte in code.to_bytes(_MOST_TAGS, "little") if byte]
@@ -90,8 +103,8 @@ class English(Analyser):
             tags = ["JJ", "NN", *tags]
         word = fold(surface)
         variants = tuple(dict.fromkeys(variant for tag in tags for variant in self._variants(word, tag)))
-        self._words[surface, code] = described = surface, variants[0][0], TAGS[tags[0]], tags[0], variants, ""
-        return described
+        described = surface, variants[0][0], TAGS[tags[0]], tags[0], variants, "", f"{surface} {code}"
+        return self._words.keep((surface, code), described)
 
     def _variants(self, word: str, tag: str) -> list[tuple[str, Pos]]:
         pos = "verb" if tag == "AUX" else TAGS[tag]
@@ -110,27 +123,29 @@ class English(Analyser):
 
     def find(
         self, text: str, tokens: Sequence[Token], dictionary: Dictionary, *, everything: bool = False
-    ) -> Iterator[Target]:
-        cached_for, found = self._found
-        if cached_for is not dictionary or len(found) > 200_000:
-            self._found = _, found = dictionary, {}
-        free = 0
-        for first, (start, end, surface, _, pos, tag, variants, _) in enumerate(tokens):
+    ) -> list[Target]:
+        memo = self._found.get(dictionary) or self._found.setdefault(dictionary, Memo())
+        found = [memo[token.kind] or memo.keep(token.kind, _look_up(token, dictionary)) for token in tokens]
+        targets, free = [], 0
+        for first, (token, own) in enumerate(zip(tokens, found, strict=True)):
             if first < free:
                 continue
-            if (known := found.get((surface, variants))) is None:
-                known = found[surface, variants] = _look_up(surface, variants, dictionary)
-            senses, heads = known
-            if not heads and text[end : end + 1] == "-":
-                heads = (fold(surface),)
-            for last, unit in _units(tokens, first, heads, dictionary) if heads else ():
-                if everything or not all(each.tag in ("NNP", ".") for each in tokens[first:last]):
-                    yield Target(text, tokens, first, last, start, tokens[last - 1].end, unit)
-                    if MAY_BE_LITERAL not in unit[0].tags:
-                        free = last
-                        break
-            if senses and first >= free and (everything or (pos != "other" and tag != "NNP")):
-                yield Target(text, tokens, first, first + 1, start, end, senses)
+            if text[token.end : token.end + 1] == "-" or (
+                own.seconds
+                and first + 1 < len(found)
+                and not own.seconds.isdisjoint(found[first + 1].spellings)
+            ):
+                for last, unit in _units(tokens, first, own.spellings, dictionary):
+                    if everything or not all(each.tag in ("NNP", ".") for each in tokens[first:last]):
+                        targets.append(
+                            Target(text, tokens, first, last, token.start, tokens[last - 1].end, unit)
+                        )
+                        if MAY_BE_LITERAL not in unit[0].tags:
+                            free = last
+                            break
+            if own.senses and first >= free and (everything or own.content):
+                targets.append(Target(text, tokens, first, first + 1, token.start, token.end, own.senses))
+        return targets
 
     def senses_at(
         self, tokens: Sequence[Token], first: int, last: int, dictionary: Dictionary
@@ -165,21 +180,26 @@ class English(Analyser):
 
 
 def _senses(variants: Sequence[tuple[str, Pos]], dictionary: Dictionary) -> tuple[Sense, ...]:
-    senses = {
-        (sense.word, sense.id): sense
-        for lemma, pos in variants
-        for entry in dictionary.lookup(lemma)
-        for sense in entry.senses
-        if sense.pos in (pos, None)
-    }
-    return tuple(senses.values())
+    senses: dict[str, dict[str, Sense]] = {}
+    for lemma, pos in variants:
+        for entry in dictionary.lookup(lemma):
+            if fitting := {sense.id: sense for sense in entry.senses if sense.pos in (pos, None)}:
+                senses.setdefault(entry.word, {}).update(fitting)
+    return tuple([sense for own in senses.values() for sense in own.values()])
 
 
-def _look_up(surface: str, variants: _Variants, dictionary: Dictionary) -> _Found:
-    """Return a token's own senses, and those of its spellings with which a longer entry starts."""
-    spellings = dict.fromkeys([fold(surface), *(lemma for lemma, _ in variants)])
-    heads = tuple(head for head in spellings if any(dictionary.continues(head + gap) for gap in " -'./"))
-    return _senses(variants, dictionary), heads
+def _look_up(token: Token, dictionary: Dictionary) -> _Found:
+    spellings = tuple(dict.fromkeys([fold(token.surface), *[lemma for lemma, _ in token.variants]]))
+    seconds = frozenset().union(*[_seconds(head, dictionary) for head in spellings])
+    content = token.pos != "other" and token.tag != "NNP"
+    return _Found(_senses(token.variants, dictionary), content, spellings, seconds or None)
+
+
+def _seconds(head: str, dictionary: Dictionary) -> Iterator[str]:
+    """Yield the token that follows `head` in each longer entry."""
+    for longer in dictionary.completions(head, before="0"):  # spaces and marks sort before letters
+        if second := TOKEN.search(longer, len(head)):
+            yield second[0]
 
 
 def _units(
@@ -198,13 +218,11 @@ def _units(
             prefix += gap
             if word == "-" and not gap:  # "real-estate" is "real estate", and "pre-war" is "prewar"
                 longer += [(head, prefix + " "), (head, prefix)]
-            if len(word) > 1 and not dictionary.continues(prefix + word[0]):
-                continue
             for ending in (word, *[lemma for lemma, _ in token.variants if lemma != word]):
                 for entry in dictionary.lookup(prefix + ending):
                     span = tokens[first : last + 1]
                     senses |= {(s.word, s.id): s for s in entry.senses if _agrees(s.pos, span, head, ending)}
-            if dictionary.continues(prefix + word):
+            if dictionary.completions(prefix + word):
                 longer.append((head, prefix + word))
         if senses:
             units.insert(0, (last + 1, tuple(senses.values())))

@@ -10,6 +10,7 @@ from safetensors.numpy import load_file
 from gogi.dictionary import Pos, fold
 from gogi.learn.arrays import Floats, softmax
 from gogi.learn.convolution import Convolution
+from gogi.memo import Memo
 
 WEIGHTS = Path(__file__).with_name("data") / "english_tags.safetensors"
 
@@ -46,17 +47,16 @@ class TagNetwork:
         weights = load_file(WEIGHTS)
         self.vocabulary = {name: n for n, name in enumerate(bytes(weights["names"]).decode().split("\n"))}
         self._network = Convolution(weights)
-        self._vectors: dict[str, bytes] = {}
+        self._vectors: Memo[str, bytes] = Memo()
 
     def probabilities(self, surfaces: Sequence[str], lengths: Sequence[int]) -> Floats:
         """Return a row over `TAGS` for each token of sentences that are laid end to end."""
-        if len(self._vectors) > 200_000:
-            self._vectors = {}
-        known = self._vectors
-        if new := list(set(surfaces).difference(known)):
+        known = {surface: self._vectors[surface] for surface in set(surfaces)}
+        if new := [surface for surface, vector in known.items() if vector is None]:
             ids = np.array([[self.vocabulary.get(trait, 0) for trait in traits(each)] for each in new])
-            known.update(zip(new, map(np.ndarray.tobytes, self._network.embed(ids).sum(1)), strict=True))
-        vectors = np.frombuffer(b"".join(map(known.__getitem__, surfaces)), np.float32)
+            for surface, vector in zip(new, self._network.embed(ids).sum(1), strict=True):
+                known[surface] = self._vectors.keep(surface, vector.tobytes())
+        vectors = np.frombuffer(b"".join(filter(None, map(known.__getitem__, surfaces))), np.float32)
         return softmax(
             self._network.output(self._network.states(vectors.reshape(len(surfaces), -1), lengths))
         )

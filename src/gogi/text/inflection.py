@@ -42,13 +42,15 @@ def lemmas(form: str, pos: Pos) -> list[str]:
     >>> lemmas("leaves", "noun")
     ['leaf', 'leave', 'leaves']
     """
-    guesses = [form[:-3] + "man"] if form.endswith("men") else []
+    if listed := _irregular()[1].get((form, pos)):
+        return list(dict.fromkeys([*listed, form]))
+    found = [form[:-3] + "man"] if pos == "noun" and form.endswith("men") else []
     for ending in _ENDINGS.get(pos, ()):
         if form.endswith(ending):
             stem = form.removesuffix(ending)
-            guesses += [stem, stem + "e", stem[:-1], stem[:-1] + "y", stem[:-2] + "y", stem[:-1] + "ie"]
-    regular = [guess for guess in guesses if len(guess) > 1 and form in forms(guess, pos)]
-    return list(dict.fromkeys([*_irregular()[1].get((form, pos), ()), *regular, form]))
+            guesses = stem, stem + "e", stem[:-1], stem[:-1] + "y", stem[:-2] + "y", stem[:-1] + "ie"
+            found += [guess for guess in guesses if len(guess) > 1 and form in _attach(guess, ending)]
+    return list(dict.fromkeys([*found, form]))
 
 
 def is_irregular(form: str, pos: Pos) -> bool:

@@ -2,15 +2,19 @@
 
 import re
 import threading
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from importlib.metadata import version
 from itertools import chain
+from operator import itemgetter
 from os.path import commonprefix
+from weakref import WeakKeyDictionary
 
 import sudachipy
+from msgspec import Struct
 
 from gogi.dictionary import Dictionary, Entry, Pos, Sense, fold
+from gogi.memo import Memo
 from gogi.text.analyser import Analyser, Span, Target, Token
 from gogi.text.sentences import japanese_sentences
 
@@ -32,7 +36,21 @@ _DERIVING: dict[str, Pos] = {"ない": "adjective", "れる": "verb", "られる
 _KANA = re.compile(r"[ぁ-ヿ]+")
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
-_Word = tuple[str, str, Pos, str, tuple[tuple[str, Pos], ...], str]
+_Word = tuple[str, str, Pos, str, tuple[tuple[str, Pos], ...], str, str]
+
+
+class _Step(Struct, gc=False):
+    """What a dictionary says of a span, and what its last token is like."""
+
+    senses: tuple[Sense, ...]
+    content: bool  # neither a particle nor a person's name
+    inflects: bool
+    initials: int  # the characters with which a lone token may start in an entry
+    written: str  # the span
+    followers: int  # the characters that come after it in longer entries
+
+
+_DEAD_END = _Step((), False, False, 0, "", 0)
 
 
 def hiragana(text: str) -> str:
@@ -59,7 +77,8 @@ class Japanese(Analyser):
         plugins = [{"class": "com.worksap.nlp.sudachi.DefaultInputTextPlugin"}]
         self._sudachi = sudachipy.Dictionary(config=sudachipy.Config(inputTextPlugin=plugins))
         self._local = threading.local()
-        self._words: dict[tuple[str, int], _Word] = {}
+        self._words: Memo[tuple[str, int], _Word] = Memo()
+        self._steps: WeakKeyDictionary[Dictionary, Memo[str, _Step]] = WeakKeyDictionary()
 
     def sentences(self, text: str) -> Iterator[Span]:
         return japanese_sentences(text)
@@ -68,40 +87,38 @@ class Japanese(Analyser):
         if not hasattr(self._local, "tokenizer"):  # Sudachi's cannot be shared between threads
             create = getattr(self._sudachi, "tokenizer", None) or self._sudachi.create  # GiNZA needs 0.6
             self._local.tokenizer = create(mode="A")
-        if len(self._words) > 200_000:
-            self._words = {}
         return [self._tokens(sentence) for sentence in sentences]
 
     def _tokens(self, sentence: str) -> list[Token]:
-        tokens = []
-        words, new = self._words, tuple.__new__
+        tokens, end, words = [], 0, self._words
         for morpheme in self._local.tokenizer.tokenize(sentence):
             surface = morpheme.surface()
-            key = (surface, morpheme.word_id())
-            if (word := words.get(key)) is None:
+            start, end = end, end + len(surface)
+            if (word := words[key := (surface, morpheme.word_id())]) is None:
                 if not surface.strip():
                     continue
-                word = words[key] = _describe(morpheme)
-            start = morpheme.begin()
-            tokens.append(new(Token, (start, start + len(surface), *word)))
+                word = words.keep(key, _describe(morpheme))
+            tokens.append(Token(start, end, *word))
         return tokens
 
     def find(
         self, text: str, tokens: Sequence[Token], dictionary: Dictionary, *, everything: bool = False
-    ) -> Iterator[Target]:
-        for first, token in enumerate(tokens):
-            senses, prefix = _step(dictionary, "", token[2:])
-            if (not senses and prefix is None) or token.tag.startswith(_PUNCTUATION):
-                continue
-            last, wanted = first + 1, everything or not token.tag.startswith(_LEFT_ALONE)
+    ) -> list[Target]:
+        memo = self._steps.get(dictionary) or self._steps.setdefault(dictionary, Memo(200_000))
+        own = [memo[token.kind] or memo.keep(token.kind, _step(dictionary, "", token)) for token in tokens]
+        targets = []
+        for first, step in enumerate(own):
+            last, wanted = first + 1, everything or step.content
             while True:
-                if senses and wanted:
-                    yield Target(text, tokens, first, last, token.start, _end(tokens, last), senses)
-                if prefix is None or last == len(tokens):
+                if step.senses and wanted:
+                    end = _end(tokens, last) if step.inflects else tokens[last - 1].end
+                    targets.append(Target(text, tokens, first, last, tokens[first].start, end, step.senses))
+                if last == len(own) or not step.followers & own[last].initials:
                     break
-                senses, prefix = _step(dictionary, prefix, tokens[last][2:])
-                wanted = wanted or not tokens[last].tag.startswith(_LEFT_ALONE)
-                last += 1
+                path = f"{step.written}\n{tokens[last].kind}"
+                step = memo[path] or memo.keep(path, _step(dictionary, step.written, tokens[last]))
+                last, wanted = last + 1, wanted or step.content
+        return targets
 
     def senses_at(
         self, tokens: Sequence[Token], first: int, last: int, dictionary: Dictionary
@@ -139,9 +156,7 @@ _CONSONANT_STEMS = {
 
 def _describe(morpheme: sudachipy.Morpheme) -> _Word:
     surface, lemma = morpheme.surface(), morpheme.dictionary_form()
-    levels = morpheme.part_of_speech()
-    tag = "-".join(level for level in levels if level != "*")
-    pos = _POS.get(levels[0], "other")
+    tag, pos = _tag(morpheme.part_of_speech())
     reading = hiragana(morpheme.reading_form())
     if "カ行変格" in tag:
         reading = "くる"
@@ -150,7 +165,13 @@ def _describe(morpheme: sudachipy.Morpheme) -> _Word:
         stem = len(commonprefix([written, lemma]))  # noqa: RUF071 (these are words, not paths)
         reading = reading[: len(reading) - len(written) + stem] + hiragana(lemma[stem:])
     spellings = dict.fromkeys([fold(lemma), fold(morpheme.normalized_form())])
-    return surface, lemma, pos, tag, tuple((spelling, pos) for spelling in spellings), reading
+    variants = tuple([(spelling, pos) for spelling in spellings])
+    return surface, lemma, pos, tag, variants, reading, f"{surface} {morpheme.word_id()}"
+
+
+@cache
+def _tag(levels: tuple[str, ...]) -> tuple[str, Pos]:
+    return "-".join(level for level in levels if level != "*"), _POS.get(levels[0], "other")
 
 
 def _keys(prefix: str, token: Token) -> list[list[str]]:
@@ -162,17 +183,36 @@ def _keys(prefix: str, token: Token) -> list[list[str]]:
     return [[prefix + key for key in first], [prefix + normal]]
 
 
-@lru_cache(1 << 17)
-def _step(dictionary: Dictionary, prefix: str, word: _Word) -> tuple[tuple[Sense, ...], str | None]:
-    """Return the senses of a span that ends in this word, and its text if a longer entry starts so."""
-    token = Token(0, 0, *word)
-    written = prefix + fold(token.surface)
-    return _candidates(prefix, token, dictionary), written if dictionary.continues(written) else None
+def _step(dictionary: Dictionary, prefix: str, token: Token) -> _Step:
+    written, keys = prefix + fold(token.surface), _keys(prefix, token)
+    senses, followers = _candidates(prefix, keys, token, dictionary), dictionary.completions(written)
+    if prefix and not senses and not followers:
+        return _DEAD_END
+    if not prefix and token.tag.startswith(_PUNCTUATION):
+        senses = followers = ()
+    return _Step(
+        senses=senses,
+        content=not token.tag.startswith(_LEFT_ALONE),
+        inflects=token.tag.startswith(_INFLECTING),
+        initials=0 if prefix else _mask([key[0] for key in chain(*keys) if key]),
+        written=written,
+        followers=_mask(map(itemgetter(len(written)), followers)),
+    )
 
 
-def _candidates(prefix: str, token: Token, dictionary: Dictionary) -> tuple[Sense, ...]:
+def _mask(characters: Iterable[str]) -> int:
+    """Return a set of characters as bits, which is small and quick to intersect. Some share a bit."""
+    mask = 0
+    for character in set(characters):
+        mask |= 1 << ord(character) % 1024
+    return mask
+
+
+def _candidates(
+    prefix: str, choices: list[list[str]], token: Token, dictionary: Dictionary
+) -> tuple[Sense, ...]:
     """Return the senses that a span may have, those of the best-matching entry first."""
-    for keys in _keys(prefix, token):
+    for keys in choices:
         read: dict[str, list[Sense]] = {}
         others: dict[str, list[Sense]] = {}
         for key in keys:
@@ -204,8 +244,7 @@ def _parts_of_speech(key: str, token: Token, prefix: str) -> tuple[Pos | None, .
 def _read_as(entry: Entry, key: str, token: Token) -> bool:
     if is_kana(key) or token.tag.startswith(_INFLECTING):  # the analyser cannot tell とめる from やめる
         return True
-    readings = readings_of(entry)
-    return not readings or token.reading in readings
+    return token.reading in entry.readings or not (own := readings_of(entry)) or token.reading in own
 
 
 def _end(tokens: Sequence[Token], last: int) -> int:

@@ -41,7 +41,8 @@ class Spacy(Analyser):
 
     def find(
         self, text: str, tokens: Sequence[Token], dictionary: Dictionary, *, everything: bool = False
-    ) -> Iterator[Target]:
+    ) -> list[Target]:
+        targets = []
         for first, token in enumerate(tokens):
             if token.tag and token.pos == "other" and not everything:
                 continue
@@ -51,9 +52,12 @@ class Spacy(Analyser):
                 if last == first + 1 and token.tag:
                     senses = tuple(sense for sense in senses if sense.pos in (token.pos, None))
                 if senses:
-                    yield Target(text, tokens, first, last, token.start, tokens[last - 1].end, senses)
-                if not any(map(dictionary.continues, keys)):
+                    targets.append(
+                        Target(text, tokens, first, last, token.start, tokens[last - 1].end, senses)
+                    )
+                if not any(map(dictionary.completions, keys)):
                     break
+        return targets
 
     def senses_at(
         self, tokens: Sequence[Token], first: int, last: int, dictionary: Dictionary

@@ -1,7 +1,8 @@
 """From a span that a user gives to the word that it stands for."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+
+from msgspec import structs
 
 from gogi.dictionary import Dictionary, MemoryDictionary
 from gogi.instance import Instance
@@ -33,7 +34,7 @@ def targets_of(instances: Iterable[Instance], analyser: Analyser, dictionary: Di
             senses = analyser.senses_at(target.tokens, target.first, target.last, dictionary) or senses
         if instance.pos:
             senses = tuple(sense for sense in senses if sense.pos in (instance.pos, None)) or senses
-        targets.append(replace(target, senses=senses, genre=instance.genre, given=True))
+        targets.append(structs.replace(target, senses=senses, genre=instance.genre, given=True))
     return targets
 
 

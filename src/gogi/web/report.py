@@ -10,7 +10,7 @@ from typing import Any
 from gogi import __version__
 from gogi.formats.atomic import atomic_write
 from gogi.formats.jsonl import json_line
-from gogi.model.tagger import SURE
+from gogi.model.ranking import SURE
 from gogi.workbench.collocates import REACH
 from gogi.workbench.profile import Profile, Report
 

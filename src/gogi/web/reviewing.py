@@ -10,7 +10,7 @@ from pydantic import Field
 
 from gogi.errors import InputError
 from gogi.model.material import Source
-from gogi.model.tagger import SURE
+from gogi.model.ranking import SURE
 from gogi.web.guard import answer
 from gogi.web.tagging import Body
 from gogi.workbench.lesson import Lesson

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict, Field
@@ -92,15 +92,15 @@ class RecordOut(BaseModel):
 def tagging_routes(choose: Choose) -> APIRouter:
     router = APIRouter(prefix="/api", tags=["tagging"])
 
-    def tagged(texts: Sequence[str], options: TagOptions) -> list[list[dict[str, Any]]]:
+    def tagged(texts: Sequence[str], options: TagOptions) -> list[Sequence[Record]]:
         results = _by_tagger(
             choose,
             [Passage(text) for text in texts],
             lambda tagger, part: tagger.tag_passages(part, top=options.top, everything=options.everything),
         )
-        return [_rows(text, found, options.offsets) for text, found in zip(texts, results, strict=True)]
+        return [_counted(text, found, options.offsets) for text, found in zip(texts, results, strict=True)]
 
-    def ranked(places: Sequence[Place], options: RankOptions) -> list[dict[str, Any]]:
+    def ranked(places: Sequence[Place], options: RankOptions) -> list[Record]:
         instances = [
             _instance(place, options.offsets, f"instances.{number}" if isinstance(options, RankBatch) else "")
             for number, place in enumerate(places)
@@ -109,7 +109,7 @@ def tagging_routes(choose: Choose) -> APIRouter:
             choose, instances, lambda tagger, part: tagger.tag_instances(part, top=options.top)
         )
         return [
-            _rows(p.text, [record], options.offsets)[0] for p, record in zip(places, results, strict=True)
+            _counted(p.text, [record], options.offsets)[0] for p, record in zip(places, results, strict=True)
         ]
 
     @router.post("/tag", response_model=list[RecordOut])
@@ -158,13 +158,13 @@ def _instance(place: Place, offsets: str, origin: str) -> Instance:
     )
 
 
-def _rows(text: str, records: Sequence[Record], offsets: str) -> list[dict[str, Any]]:
-    rows = [record.to_dict() for record in records]
+def _counted(text: str, records: Sequence[Record], offsets: str) -> Sequence[Record]:
+    """Return the records with their offsets counted as the client asked."""
     if offsets == "utf16":
         units = Utf16(text)
-        for row in rows:
-            row["start"], row["end"] = (
-                units.from_code_points(row["start"]),
-                units.from_code_points(row["end"]),
+        for record in records:
+            record.start, record.end = (
+                units.from_code_points(record.start),
+                units.from_code_points(record.end),
             )
-    return rows
+    return records

@@ -1,8 +1,9 @@
 """The words near a target that set each of its senses apart."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec import structs
 
 from gogi.learn.arrays import Integers
 from gogi.text.analyser import Target
@@ -56,4 +57,4 @@ def _window(target: Target, places: Sequence[int]) -> Target:
         if not (token := tokens[place]).tag.startswith("代名詞")
         and not (place and "非自立可能" in token.tag and "接続助詞" in tokens[place - 1].tag)
     ]
-    return replace(target, tokens=kept, first=0, last=0)
+    return structs.replace(target, tokens=kept, first=0, last=0)

@@ -2,9 +2,11 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
+
+from msgspec import structs
 
 from gogi.dictionary import Entry, MemoryDictionary
 from gogi.errors import InputError
@@ -122,4 +124,6 @@ def claim(folder: Path) -> Path:
 
 def _joined(new: Entry, old: Entry) -> Entry:
     names = {sense.id for sense in new.senses}
-    return replace(new, senses=(*new.senses, *(sense for sense in old.senses if sense.id not in names)))
+    return structs.replace(
+        new, senses=(*new.senses, *(sense for sense in old.senses if sense.id not in names))
+    )

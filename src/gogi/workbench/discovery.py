@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from gogi import progress
 from gogi.corpus.examples import example_instances
@@ -18,9 +19,10 @@ from gogi.instance import Instance, Passage
 from gogi.learn.arrays import Floats
 from gogi.learn.discovery import by_definitions, second_opinion, unexplained
 from gogi.learn.novelty import Views, join
-from gogi.model.classifiers import Classifiers, views
+from gogi.model.classifiers import views
 from gogi.model.material import definitions_of, vectors_of
-from gogi.model.tagger import SURE, Tagger
+from gogi.model.ranking import SURE, records_of
+from gogi.model.tagger import Tagger
 from gogi.record import Candidate
 from gogi.text.analyser import Target
 from gogi.text.targets import targets_of
@@ -123,7 +125,11 @@ def examine(tagger: Tagger, entry: Entry, uses: Sequence[Instance]) -> Examinati
     targets = _as_in_running_text(uses, entry, tagger) + targets_of(known, tagger.analyser, tagger.dictionary)
     vectors = vectors_of([target.mention for target in targets], tagger.encoder)
     seen = views([window_features(target) for target in targets], vectors)
-    best, novelty = _tag(tagger, targets[:size], vectors[:size])
+    records = list(filter(None, records_of(targets[:size], tagger.scorer, 1, vectors[:size])))
+    best, novelty = (
+        [record.candidates[0] for record in records],
+        np.array([record.novelty for record in records]),
+    )
     novelty = second_opinion(novelty, seen, [each.senses[0] for each in known], labelled)
     if tagger.manifest.trained and all(sense.definition for sense in entry.senses):
         definitions = vectors_of(definitions_of(entry), tagger.encoder)[:, 1]
@@ -175,15 +181,4 @@ def _as_in_running_text(uses: Sequence[Instance], entry: Entry, tagger: Tagger) 
     targets = targets_of(
         [replace(use, word=None) for use in uses], tagger.analyser, MemoryDictionary([entry])
     )
-    return [target if target.senses else replace(target, senses=entry.senses) for target in targets]
-
-
-def _tag(tagger: Tagger, targets: Sequence[Target], vectors: Floats) -> tuple[list[Candidate], Floats]:
-    """Return each target's best sense and its novelty, without encoding it again where that can be spared."""
-    scorer, best, novelty = tagger.scorer, [], []
-    scored = scorer.score(targets, vectors) if isinstance(scorer, Classifiers) else scorer.score(targets)
-    for target, scores in zip(targets, filter(None, scored), strict=True):
-        sense = target.senses[int(np.argmax(scores.probabilities))]
-        best.append(Candidate(sense.id, max(scores.probabilities), sense.definition))
-        novelty.append(scores.novelty)
-    return best, np.array(novelty)
+    return [target if target.senses else structs.replace(target, senses=entry.senses) for target in targets]

@@ -1,6 +1,6 @@
 """Changes to an entry's senses, in which no definition or example is lost."""
 
-from dataclasses import replace
+from msgspec import structs
 
 from gogi.dictionary import Entry, Sense
 from gogi.errors import InputError
@@ -13,26 +13,30 @@ def add_sense(entry: Entry, name: str, definition: str) -> Entry:
     sense = Sense(
         entry.word, _unused(entry, name), kinds.pop() if len(kinds) == 1 else None, definition.strip()
     )
-    return replace(entry, senses=(*entry.senses, sense))
+    return structs.replace(entry, senses=(*entry.senses, sense))
 
 
 def rename_sense(entry: Entry, old: str, name: str, definition: str) -> Entry:
     sense = _sense(entry, old)
-    renamed = replace(sense, id=name if name == old else _unused(entry, name), definition=definition.strip())
-    return replace(entry, senses=tuple(renamed if each is sense else each for each in entry.senses))
+    renamed = structs.replace(
+        sense, id=name if name == old else _unused(entry, name), definition=definition.strip()
+    )
+    return structs.replace(entry, senses=tuple(renamed if each is sense else each for each in entry.senses))
 
 
 def merge_senses(entry: Entry, old: str, into: str) -> Entry:
     gone, kept = _sense(entry, old), _sense(entry, into)
     if gone is kept:
         raise InputError(f"{old!r} cannot be merged into itself; choose another sense")
-    merged = replace(
+    merged = structs.replace(
         kept,
         pos=kept.pos if kept.pos == gone.pos else None,
         definition=" / ".join(dict.fromkeys(filter(None, (kept.definition, gone.definition)))),
         examples=tuple(dict.fromkeys(kept.examples + gone.examples)),
     )
-    return replace(entry, senses=tuple(merged if s is kept else s for s in entry.senses if s is not gone))
+    return structs.replace(
+        entry, senses=tuple(merged if s is kept else s for s in entry.senses if s is not gone)
+    )
 
 
 def _sense(entry: Entry, name: str) -> Sense:

@@ -13,7 +13,8 @@ from gogi.corpus.shards import Workers
 from gogi.dictionary import Entry
 from gogi.instance import Instance, Passage
 from gogi.learn.arrays import Floats
-from gogi.model.tagger import SURE, Tagger
+from gogi.model.ranking import SURE
+from gogi.model.tagger import Tagger
 from gogi.workbench.collocates import Collocate, collocates
 from gogi.workbench.discovery import Proposal, examine
 from gogi.workbench.frequencies import Frequencies, frequencies

@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+from gogi import Candidate, Sense
+from gogi.model.classifiers import Classifier
+from gogi.model.lore import Lore
+from gogi.model.ranking import records_of
+from gogi.model.scorer import Scores
+from gogi.text.analyser import Target
+
+
+class Fixed:
+    def score(self, targets, vectors=None):
+        probabilities = np.array([0.1, 0.8, 0.1, 1.0, 0.5, 0.5], np.float32)
+        readings = [["a", "b", "c"], ["d"], ["e", "f"]]
+        return Scores(probabilities, np.array([0.123456, 0, 1]), rejected=[1], readings=readings)
+
+
+def target(start, *ids):
+    return Target("x y z", [], 0, 0, start, start + 1, tuple(Sense(id.upper(), id) for id in ids))
+
+
+@pytest.mark.parametrize(("top", "shown"), [(1, 1), (2, 2), (10**30, 3), (None, 3)])
+def test_each_target_is_ranked_apart_and_ties_keep_the_dictionarys_order(top, shown):
+    targets = [target(0, "a", "b", "c"), target(2, "d"), target(4, "e", "f")]
+    first, rejected, last = records_of(targets, Fixed(), top)
+    assert (
+        first.candidates
+        == (Candidate("b", 0.8, ""), Candidate("a", 0.1, ""), Candidate("c", 0.1, ""))[:shown]
+    )
+    assert (first.surface, first.word, first.reading, first.status, first.novelty) == (
+        "x",
+        "B",
+        "b",
+        "ok",
+        0.1235,
+    )
+    assert rejected is None
+    assert (last.start, last.sense, last.reading, last.status) == (4, "e", "e", "unsure")
+
+
+def test_a_classifier_packed_in_the_lore_scores_much_as_before():
+    rng = np.random.default_rng(0)
+
+    def normal(*shape):
+        return rng.normal(size=shape).astype(np.float32)
+
+    def classifier():
+        return Classifier(
+            {"x": 0}, normal(3), normal(1, 3), normal(0, 3), 5 + normal(2, 64), normal(128, 3), None
+        )
+
+    given = {name: (["a", "b", "c"], classifier()) for name in ("one", "two")}
+    classes, unpacked = Lore.pack({}, {}, given, set()).classifier("two")
+    uses = [["x"]] * 50, 5 + normal(50, 2, 64)
+    before = given["two"][1].logits(*uses)
+    assert classes == ["a", "b", "c"]
+    assert np.std(unpacked.logits(*uses) - before) < 0.15 * before.std()
