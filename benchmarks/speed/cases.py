@@ -1,18 +1,19 @@
 """Each case runs in a process of its own, and prints the seconds that its work took once it was loaded."""
 
-import io
 import statistics
 import subprocess
 import sys
 import textwrap
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import gogi
-from gogi.corpus.shards import collect_rarely
+from gogi.features.encoder import load_encoder
 from gogi.formats.corpus import read_corpus
-from gogi.formats.jsonl import json_line
+from gogi.formats.jsonl import json_lines
+from gogi.model.streaming import read_shards
 from gogi.text import load_analyser
 from gogi.text.cleaning import Clean
 
@@ -48,10 +49,17 @@ def loaded(model: str) -> gogi.Tagger:
 
 @case
 def api(model: str, file: str, repeat: str = "") -> float:
-    tagger, text, output = loaded(model), text_of(file), io.BytesIO()
+    """Time a file going to JSON Lines, a shard at a time."""
+    tagger = loaded(model)
+
+    def work() -> None:
+        for shard in read_shards([file]):
+            for records in tagger.tag_passages(shard):
+                json_lines(records)
+
     if repeat:
-        tagger.tag(text)
-    return seconds(lambda: output.writelines(json_line(record.to_dict()) for record in tagger.tag(text)))
+        work()
+    return seconds(work)
 
 
 @case
@@ -102,20 +110,22 @@ def component(model: str, file: str) -> float:
 
 
 @case
-def encoder(model: str, file: str) -> float:
-    """Time the encoder on all the text once, in pieces that fit its window."""
-    width = 300 if model.startswith("en") else 120
+def encoder(model: str, file: str, stock: str = "") -> float:
+    """Time the encoder on all the text once, in pieces that fit its window. A `stock` one is uncut."""
+    width = 400 if model.startswith("en") else 150
     pieces = [piece for text in sentences_of(model[:2], file) for piece in textwrap.wrap(text, width)]
     bare, mentions = loaded(model).encoder, [(piece, 0, 1) for piece in pieces]
+    if stock:
+        bare = load_encoder(replace(bare.checkpoint, layers=None))
     return seconds(lambda: bare.encode(mentions))
 
 
 @case
-def sudachi(file: str) -> float:
+def sudachi(model: str, file: str) -> float:
     """Time Sudachi giving each token's surface, lemma, part of speech, reading and offsets."""
     import sudachipy
 
-    tokenize, texts = sudachipy.Dictionary().tokenizer(mode="A").tokenize, sentences_of("ja", file)
+    tokenize, texts = sudachipy.Dictionary().tokenizer(mode="A").tokenize, sentences_of(model[:2], file)
 
     def analyse() -> None:
         for text in texts:
@@ -157,17 +167,17 @@ def scan_and_encoding(dictionary: str, labels: str, corpus: str) -> float:
 
 
 @case
-def bert(file: str) -> float:
+def bert(model: str, file: str) -> float:
     import torch
     from transformers import AutoModel, AutoTokenizer
 
     name = "google-bert/bert-base-uncased"
-    tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
-    texts = sorted(sentences_of("en", file), key=len)
+    tokenizer, network = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+    texts = sorted(sentences_of(model[:2], file), key=len)
 
     def forward() -> None:
         for at in range(0, len(texts), 16):
-            model(**tokenizer(texts[at : at + 16], padding=True, truncation=True, return_tensors="pt"))
+            network(**tokenizer(texts[at : at + 16], padding=True, truncation=True, return_tensors="pt"))
 
     torch.set_num_threads(1)
     with torch.inference_mode():
@@ -175,7 +185,7 @@ def bert(file: str) -> float:
 
 
 @case
-def lesk(file: str) -> float:
+def lesk(model: str, file: str) -> float:
     import nltk
     from nltk.wsd import lesk
 
@@ -185,20 +195,19 @@ def lesk(file: str) -> float:
         return [lesk(words, word, kinds[tag[0]]) for word, tag in nltk.pos_tag(words) if tag[0] in kinds]
 
     tag(SENTENCE["en"][0])
-    texts = sentences_of("en", file)
+    texts = sentences_of(model[:2], file)
     return seconds(lambda: list(map(tag, texts)))
 
 
 @case
-def pywsd(file: str, repeat: str = "") -> float:
+def pywsd(model: str, file: str, repeat: str = "") -> float:
     from pywsd import disambiguate
 
-    texts = sentences_of("en", file)
+    texts = sentences_of(model[:2], file)
     for text in texts if repeat else [SENTENCE["en"][0]]:
         disambiguate(text)
     return seconds(lambda: list(map(disambiguate, texts)))
 
 
 if __name__ == "__main__":
-    collect_rarely()  # as the command line does, for the peers too
     print(CASES[sys.argv[1]](*sys.argv[2:]))
