@@ -21,7 +21,7 @@ from gogi.learn.arrays import softmax
 from gogi.model.auto import fit_auto
 from gogi.model.inventory import read_inputs
 from gogi.model.material import Material, Source, gather
-from gogi.model.tagger import SURE
+from gogi.model.ranking import SURE
 from gogi.model.training import choose_encoder, collect
 from gogi.text import load_analyser
 

@@ -1,6 +1,8 @@
 import ast
 import subprocess
 import sys
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import gogi
@@ -18,6 +20,25 @@ def test_imports_run_one_way():
             if isinstance(node, ast.ImportFrom) and node.module.startswith("gogi."):
                 upward += [(file.name, node.module)] * (LAYERS.index(node.module.split(".")[1]) > layer)
     assert upward == []
+
+
+def test_the_benchmarks_and_training_scripts_import_names_that_exist():
+    root = Path(__file__).parent.parent
+    imports = [
+        (node.module, alias.name)
+        for file in [*root.glob("benchmarks/**/*.py"), *root.glob("training/**/*.py")]
+        for node in ast.walk(ast.parse(file.read_bytes()))
+        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("gogi.")
+        for alias in node.names
+    ]
+    assert imports
+    assert [(module, name) for module, name in imports if not resolves(module, name)] == []
+
+
+def resolves(module, name):
+    return hasattr(import_module(module), name) or (
+        hasattr(import_module(module), "__path__") and find_spec(f"{module}.{name}")
+    )
 
 
 def imported_by(code):

@@ -111,7 +111,7 @@ class Benchmark:
     def scale(self) -> None:
         table("`gogi tag`", "Size", "One core", "Ten times the text", "… on two cores")
         for model in MODELS:
-            size = 4 if "fast" in model else 0.3
+            size = 3 if "fast" in model else 0.25
             small, large, both = (
                 self.tag(model, size),
                 self.tag(model, 10 * size),
