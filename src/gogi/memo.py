@@ -16,7 +16,7 @@ class Memo(dict[Key, Value | None]):
     [1, 2, 1, 4, 5]
     """
 
-    def __init__(self, limit: int = 100_000) -> None:
+    def __init__(self, limit: int = 40_000) -> None:
         self._limit = limit
         self._older: dict[Key, Value | None] = {}
 

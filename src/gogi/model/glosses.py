@@ -66,9 +66,9 @@ class Glosses:
         self._dictionary, self._analyser, self._encoder = dictionary, analyser, encoder
         self._lore, self._fast = lore, fast
         # A choice is kept with its senses, so that the ids in its key stay their own.
-        self._choices: Memo[object, tuple[tuple[Sense, ...], Choice]] = Memo(200_000)
-        self._fitted: Memo[str, _Judge] = Memo(10_000)
-        self._unpacked: Memo[str, _Judge] = Memo(4000)
+        self._choices: Memo[object, tuple[tuple[Sense, ...], Choice]] = Memo(100_000)
+        self._fitted: Memo[str, _Judge] = Memo(3000)
+        self._unpacked: Memo[str, _Judge] = Memo(2000)
 
     def score(self, targets: Sequence[Target], vectors: Floats | None = None) -> Scores:
         choices = list(map(self._choice, targets))

@@ -34,7 +34,7 @@ class Inventory(Dictionary):
         self.numbers: dict[str, int] = {}
         """The number of each sense that has been handed out, by its key."""
         self.lemma_of = np.repeat(np.arange(len(self._lemmas)), np.diff(self.arrays["first_sense"]))
-        self._entry = lru_cache(1 << 14)(self._entry)  # type: ignore[method-assign]
+        self._entry = lru_cache(1 << 15)(self._entry)  # type: ignore[method-assign]
         self._views = {name: array.data for name, array in self.arrays.items()}  # quicker for one number
 
     def __getitem__(self, word: str) -> Entry:

@@ -104,7 +104,7 @@ class Japanese(Analyser):
     def find(
         self, text: str, tokens: Sequence[Token], dictionary: Dictionary, *, everything: bool = False
     ) -> list[Target]:
-        memo = self._steps.get(dictionary) or self._steps.setdefault(dictionary, Memo(200_000))
+        memo = self._steps.get(dictionary) or self._steps.setdefault(dictionary, Memo(100_000))
         own = [memo[token.kind] or memo.keep(token.kind, _step(dictionary, "", token)) for token in tokens]
         targets = []
         for first, step in enumerate(own):
