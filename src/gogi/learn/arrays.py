@@ -57,12 +57,16 @@ def limits_of(sizes: Sequence[int] | Integers) -> Integers:
     return np.concatenate([[0], np.cumsum(sizes)])
 
 
+def shares_within(values: Floats, limits: Integers) -> Floats:
+    """Scale each run of values between two limits to a sum of one. No run may be empty."""
+    shares: Floats = values / np.add.reduceat(values, limits[:-1]).repeat(np.diff(limits))
+    return shares
+
+
 def softmax_within(scores: Floats, limits: Integers) -> Floats:
     """Turn each run of scores between two limits into probabilities. No run may be empty."""
-    starts, sizes = limits[:-1], np.diff(limits)
-    odds: Floats = np.exp(scores - np.maximum.reduceat(scores, starts).repeat(sizes))
-    odds /= np.add.reduceat(odds, starts).repeat(sizes)
-    return odds
+    highest = np.maximum.reduceat(scores, limits[:-1]).repeat(np.diff(limits))
+    return shares_within(np.exp(scores - highest), limits)
 
 
 def ranges(starts: Integers, ends: Integers) -> Integers:

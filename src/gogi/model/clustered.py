@@ -14,7 +14,7 @@ from gogi.dictionary import Dictionary
 from gogi.features.cluster_statistics import ClusterStatistics, Context, Membership, Statistic
 from gogi.features.encoder import Encoder
 from gogi.features.feature_sets import FeatureSpace, Usage, usages_of
-from gogi.learn.arrays import Floats, nearest, softmax, softmax_within
+from gogi.learn.arrays import Floats, nearest, shares_within, softmax
 from gogi.learn.linear import Linear
 from gogi.model import classifiers
 from gogi.model.folder import Manifest
@@ -83,8 +83,7 @@ class Clustered:
             for t, chance in zip(targets, chances, strict=True)
             for s in t.senses
         ]
-        logits = np.log(base.probabilities * own + 1e-300)
-        return base._replace(probabilities=softmax_within(logits, candidate_limits(targets)))
+        return base._replace(probabilities=shares_within(base.probabilities * own, candidate_limits(targets)))
 
     def save(self, folder: Path) -> None:
         self.base.save(folder)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gogi.dictionary import Dictionary, Pos
 from gogi.errors import InputError
 from gogi.features.encoder import Encoder
-from gogi.formats.jsonl import entry_to_json, instance_to_json, json_line
+from gogi.formats.jsonl import entry_to_json, instance_to_json, json_lines
 from gogi.grouping import grouped
 from gogi.instance import Instance, Passage
 from gogi.model.folder import DICTIONARY, LABELS, Manifest, writing
@@ -108,9 +108,9 @@ class Tagger:
         with writing(Path(folder), self.manifest) as partial:
             self.scorer.save(partial)
             if self.manifest.trained:
-                entries = map(entry_to_json, self.dictionary.values())
-                (partial / DICTIONARY).write_bytes(b"".join(map(json_line, entries)))
-                (partial / LABELS).write_bytes(b"".join(map(json_line, map(instance_to_json, self.labels))))
+                entries = list(map(entry_to_json, self.dictionary.values()))
+                (partial / DICTIONARY).write_bytes(json_lines(entries))
+                (partial / LABELS).write_bytes(json_lines(list(map(instance_to_json, self.labels))))
 
 
 class _Sentence(NamedTuple):
