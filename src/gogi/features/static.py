@@ -50,7 +50,7 @@ class Subwords(NamedTuple):
 
 
 class Vocabulary:
-    """Cuts `plain` text into its longest `subwords`, ten times as fast as a transformer's tokenizer."""
+    """Cuts `plain` text into its longest `subwords`, which is quicker than a transformer's tokenizer."""
 
     def __init__(self, subwords: list[str]) -> None:
         self.subwords = subwords
