@@ -5,7 +5,7 @@ import unicodedata
 from abc import abstractmethod
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -19,6 +19,7 @@ INSTANCE = "instance"
 """The tag on a sense that is one particular person, place or thing."""
 
 
+@lru_cache(1 << 12)
 def fold(spelling: str) -> str:
     """Return the key under which a spelling is looked up.
 

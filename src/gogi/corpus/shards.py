@@ -1,5 +1,6 @@
 """One function over a stream of shards: in this process, on every core, or on a Dask cluster."""
 
+import atexit
 import gc
 import pickle
 from collections import deque
@@ -81,7 +82,8 @@ def in_worker() -> bool:
 
 def collect_rarely() -> None:
     """For a process of gogi's own: tagging makes many small objects and no cycles, so collecting is waste."""
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)  # or else Python would search every cache for cycles as it exits
 
 
 def _apply(pickled: bytes, shard: Any) -> Any:

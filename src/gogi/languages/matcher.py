@@ -44,15 +44,15 @@ class Matcher(Generic[AnyToken, AnyLookup]):
         alone = [memo[t.kind] or memo.keep(t.kind, self._look_up([t], dictionary)) for t in tokens]
         longer, size = [], len(tokens)
         for first, found in enumerate(alone):
-            last, run = first + 1, tokens[first].kind
+            last, run = first + 1, ""
             while last < size:
                 if (followers := found.followers) is not None:
-                    for key in alone[last].keys:  # twice as fast as `any`
+                    for key in alone[last].keys if followers else ():  # twice as fast as `any`
                         if key in followers:
                             break
                     else:
                         break
-                token, last = tokens[last], last + 1
+                run, token, last = run or tokens[first].kind, tokens[last], last + 1
                 run += ("\n" if token.start > tokens[last - 2].end else "\t\r\f"[token.joined]) + token.kind
                 found = memo[run] or memo.keep(run, self._look_up(tokens[first:last], dictionary))
                 longer.append((first, last, found))

@@ -1,9 +1,11 @@
 """From a batch's scores to its records."""
 
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import compress, count, pairwise
+from operator import attrgetter, getitem, ne
 
 import numpy as np
+from msgspec.structs import replace
 
 from gogi.dictionary import Dictionary
 from gogi.languages.language import Language, Target
@@ -16,46 +18,40 @@ SURE = 0.75
 NOVEL = 0.5
 """The novelty from which a record is ``unsure`` whatever its probability, since no sense seems to fit."""
 
+_SENSES, _WORD = attrgetter("senses"), attrgetter("word")
+
 
 def ranked(
-    targets: Sequence[Target], scores: Scores, top: int | None, language: Language, dictionary: Dictionary
+    targets: Sequence[Target],
+    scores: Scores,
+    top: int | None,
+    language: Language,
+    dictionary: Dictionary,
+    edition: str | None = None,
 ) -> list[Record | None]:
     """Return each target's record, placed in the target's own text, or `None` if the scorer rejected it."""
     limits = candidate_limits(targets)
     starts, sizes = limits[:-1], np.diff(limits)
     order = ranked_within(scores.probabilities, limits)
     shown = np.minimum(sizes, min(top, len(order))) if top else sizes
-    chosen = order[ranges(starts, starts + shown)]
-
-    every_sense = list(chain.from_iterable([target.senses for target in targets]))
-    senses = [every_sense[number] for number in chosen.tolist()]
-    ids, definitions = (
-        [sense.id for sense in senses],
-        [sense.translation or sense.definition for sense in senses],
-    )
-    candidates = list(map(Candidate, ids, _rounded(scores.probabilities[chosen]), definitions))
-
-    words, firsts = [sense.word for sense in senses], limits_of(shown).tolist()
-    rivals = [
-        (target, place)
-        for target, (first, last) in zip(targets, pairwise(firsts), strict=True)
-        if target.senses[0].word != target.senses[-1].word
-        for place in range(first + 1, last)
-        if words[place] != words[first]
+    chosen, firsts = order[ranges(starts, starts + shown)], limits_of(shown).tolist()
+    owners = list(map(targets.__getitem__, np.arange(len(targets)).repeat(shown).tolist()))
+    senses = list(map(getitem, map(_SENSES, owners), (chosen - starts.repeat(shown)).tolist()))
+    candidates = [
+        Candidate(sense.id, probability, sense.translation or sense.definition)
+        for sense, probability in zip(senses, _rounded(scores.probabilities[chosen]), strict=True)
     ]
-    cited = language.cite([target for target, _ in rivals], [words[place] for _, place in rivals], dictionary)
-    for (_, place), citation in zip(rivals, cited, strict=True):
-        probability = candidates[place].probability
-        candidates[place] = Candidate(
-            ids[place],
-            probability,
-            definitions[place],
-            senses[place].spelling or citation.headword,
-            citation.reading,
-        )
+
+    words = list(map(_WORD, senses))
+    leading = map(words.__getitem__, np.repeat(firsts[:-1], shown).tolist())
+    rivals = list(compress(count(), map(ne, words, leading)))
+    cited = language.cite([owners[place] for place in rivals], [words[place] for place in rivals], dictionary)
+    for place, citation in zip(rivals, cited, strict=True):
+        headword = senses[place].spelling or citation.headword
+        candidates[place] = replace(candidates[place], headword=headword, reading=citation.reading)
 
     cited = language.cite(targets, [words[first] for first in firsts[:-1]], dictionary)
-    # Python makes a call with more than 15 keywords far more slowly, so three fields are set afterwards.
+    # Python makes a call with more than 15 keywords far more slowly, so four fields are set afterwards.
     records = [
         Record(
             start=target.start,
@@ -83,6 +79,7 @@ def ranked(
     for record, first in zip(records, firsts, strict=False):
         best = senses[first]
         record.synset, record.ili, record.category = best.synset, best.ili, best.category
+        record.edition = edition
     kept: list[Record | None] = [*records]
     for number in scores.rejected:
         kept[number] = None

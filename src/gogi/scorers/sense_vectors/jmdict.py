@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from operator import attrgetter
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from gogi.scorers.sense_vectors.editions import checksum, matched
 
 LEARNED = "jmdict.safetensors"
 
+_FEATURES = 13  # a share, seven of the entry and five of the sense
 _UNCOUNTED = 0.1  # added to the count of every entry under a spelling
 _OTHER_SPELLING = math.log(0.1)  # JMdict keeps the sense to other spellings, though writers do not always
 _AFFIXES = frozenset(["suf", "n-suf", "ctr", "pref", "n-pref"])
@@ -47,7 +48,7 @@ class JMdictInventory:
         self.dictionary = dictionary
         self._arrays = {name: array.data for name, array in load_file(file).items()}  # quick for one number
         self._spellings = msgspec.json.decode(self._arrays["spellings"], type=dict[str, dict[str, float]])
-        self._learned = lru_cache(1 << 14)(self._look_up)
+        self._learned = lru_cache(1 << 15)(self._look_up)
 
     def _look_up(self, word: str) -> tuple[float, dict[str, tuple[int, float]]]:
         """Return an entry's log frequency, and the row, or -1, and log share of each of its senses."""
@@ -61,6 +62,8 @@ class JMdictInventory:
             if arrays["checksums"][first:last].tolist()[: len(senses)] != list(map(checksum, definitions)):
                 prints = [arrays["words"][a:b] for a, b in pairwise(arrays["word_limits"][first : last + 1])]
                 rows = [-1 if other is None else first + other for other in matched(definitions, prints)]
+        if len(senses) == 1:
+            return frequency, {senses[0].id: (rows[0], 0.0)}
         usual = arrays["by_place"]
         shares = [
             usual[min(n, len(usual) - 1)] if row < 0 else arrays["shares"][row] for n, row in enumerate(rows)
@@ -71,10 +74,15 @@ class JMdictInventory:
         }
 
     def describe(self, targets: Sequence[Target]) -> tuple[Integers, Floats]:
-        table = np.array([row for target in targets for row in self._candidates(target)])
-        return table[:, 0].astype(np.intp), table[:, 1:]
+        # Most words have one candidate, which needs no prior.
+        rows = [self._learned(s.word)[1][s.id][0] for target in targets for s in target.senses]
+        sizes = np.array([len(target.senses) for target in targets])
+        features = np.zeros((len(rows), _FEATURES))
+        values = chain.from_iterable(row for t in targets if len(t.senses) > 1 for row in self._features(t))
+        features[(sizes > 1).repeat(sizes)] = np.fromiter(values, float).reshape(-1, _FEATURES)
+        return np.array(rows), features
 
-    def _candidates(self, target: Target) -> Iterator[tuple[float, ...]]:
+    def _features(self, target: Target) -> Iterator[tuple[float, ...]]:
         spelling = spelling_of(target)
         token = target.tokens[target.first] if target.last - target.first == 1 else None
         kana, counts = is_kana(spelling), self._spellings.get(spelling, {})
@@ -86,11 +94,11 @@ class JMdictInventory:
                 count = math.log(counts.get(word, 0) + _UNCOUNTED)
                 of_entry = count, frequency, *_entry_features(entry, spelling, token)
             for sense in senses:
-                row, share = learned[sense.id]
-                allowed = [fold(form) for form in sense.forms if is_kana(form) == kana]
+                share = learned[sense.id][1]
+                allowed = sense.forms and [fold(form) for form in sense.forms if is_kana(form) == kana]
                 if allowed and spelling not in allowed:
                     share += _OTHER_SPELLING
-                yield row, share, *of_entry, *_sense_features(sense, entry, kana, token)
+                yield share, *of_entry, *_sense_features(sense, entry, kana, token)
 
     def rejected(self, targets: Sequence[Target], cosines: Floats, weights: Sequence[float]) -> list[int]:
         return []

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from gogi.dictionaries.downloads import jmdict
-from gogi.dictionary import Dictionary
+from gogi.dictionary import Dictionary, Sense
 from gogi.encoders.encoder import Encoder
 from gogi.languages import load_language
 from gogi.languages.language import Target
@@ -23,7 +23,8 @@ from gogi.scorers.sense_vectors.vectors import PROJECTION, VECTORS, SenseVectors
 
 _BLOCK = 1024  # candidates handled at once; more would fall out of the processor's cache
 _ENCODED = 3000  # uses encoded at once, which bounds the memory that their whole vectors take
-_ID = attrgetter("id")
+_ID, _KIND = attrgetter("id"), attrgetter("kind")
+_NAMES: Memo[int, tuple[tuple[Sense, ...], str]] = Memo(40_000)
 
 
 class Weights(msgspec.Struct, frozen=True):
@@ -91,8 +92,9 @@ class SenseVectorScorer:
 
     def _records(self, targets: Sequence[Target]) -> np.ndarray:
         keys = list(map(kind_of, targets))
-        known = {key: self._candidates[key] or b"" for key in keys}
-        if new := {key: target for key, target in zip(keys, targets, strict=True) if not known[key]}:
+        known = list(map(self._candidates.__getitem__, keys))
+        lacking = [number for number, found in enumerate(known) if not found]
+        if new := {keys[number]: targets[number] for number in lacking}:
             fresh = list(new.values())
             senses = [sense for target in fresh for sense in target.senses]
             rows, features = self.inventory.describe(fresh)
@@ -104,9 +106,11 @@ class SenseVectorScorer:
                 records["vector"][block] = np.rint(vectors / steps[:, None])
             records["prior"] = features @ self._weights.prior
             content, limits = records.tobytes(), candidate_limits(fresh) * records.itemsize
-            for key, (start, end) in zip(new, pairwise(limits.tolist()), strict=True):
-                known[key] = self._candidates.keep(key, content[start:end])
-        return np.frombuffer(b"".join(map(known.__getitem__, keys)), self._record)
+            spans = zip(new, pairwise(limits.tolist()), strict=True)
+            made = {key: self._candidates.keep(key, content[start:end]) for key, (start, end) in spans}
+            for number in lacking:
+                known[number] = made[keys[number]]
+        return np.frombuffer(b"".join(filter(None, known)), self._record)
 
     def save(self, folder: Path) -> None:
         self.vectors.save(folder)
@@ -121,9 +125,12 @@ def _blocks(count: int, size: int = _BLOCK) -> list[slice]:
 
 def kind_of(target: Target) -> Hashable:
     """Return all that an inventory may look at: the word's own tokens, and its candidates."""
-    first, last, tokens = target.first, target.last, target.tokens
-    kinds = tokens[first].kind if last - first == 1 else tuple([token.kind for token in tokens[first:last]])
-    return kinds, target.senses[0].word, *map(_ID, target.senses)
+    first, last, tokens, senses = target.first, target.last, target.tokens, target.senses
+    # Most uses of a word have the very same tuple. The memo holds it, so that its id is never another's.
+    _, names = _NAMES[id(senses)] or _NAMES.keep(
+        id(senses), (senses, "\n".join([senses[0].word, *map(_ID, senses)]))
+    )
+    return names, tokens[first].kind if last - first == 1 else tuple(map(_KIND, tokens[first:last]))
 
 
 def load(

@@ -81,19 +81,26 @@ class WordNetInventory:
         self, targets: Sequence[Target], cosines: Floats
     ) -> tuple[list[tuple[int, list[int]]], Floats]:
         """Return each multi-word target's number and those that start inside it, and its features."""
-        arrays, lemma_of = self.packed.arrays, self.packed.lemma_of
-        starts = candidate_limits(targets).tolist()
+        arrays, lemma_of, number_of = self.packed.arrays, self.packed.lemma_of, self._number_of
+        synset_of, broader, lemmas = arrays["synset"].data, arrays["broader"].data, lemma_of.data
+        starts, fits = candidate_limits(targets).tolist(), cosines.data
         units, rows, leading = list(_units(targets)), [], []
         for number, inside in units:
-            own, theirs = self._numbers([targets[number]]), self._numbers([targets[n] for n in inside])
+            own = [number_of[sense.id] for sense in targets[number].senses]
+            theirs = [
+                pair
+                for n in inside
+                for pair in zip([number_of[s.id] for s in targets[n].senses], fits[starts[n] :], strict=False)
+            ]
             # "Dog" can itself mean a hot dog, and that sense of it is no rival.
-            shared = self._take("synset", own, -1).tolist()
-            fits = [cosine for n in inside for cosine in cosines[starts[n] : starts[n + 1]].tolist()]
-            others = zip(self._take("synset", theirs, -2).tolist(), fits, strict=True)
-            rival = max([cosine for synset, cosine in others if synset not in shared], default=0.0)
+            shared = {synset_of[sense] for sense in own if sense >= 0}
+            rival = max(
+                [fit for sense, fit in theirs if sense < 0 or synset_of[sense] not in shared], default=0
+            )
             # A unit that only narrows one of its words, as "defense contractor" does, is less often meant.
-            narrows = not set(lemma_of[theirs].tolist()).isdisjoint(arrays["broader"][shared].tolist())
-            rows.append((cosines[starts[number] : starts[number + 1]].max(), rival, not rival, narrows))
+            above = {broader[synset] for synset in shared}
+            narrows = not above.isdisjoint([lemmas[sense] for sense, _ in theirs if sense >= 0])
+            rows.append((max(fits[starts[number] : starts[number + 1]]), rival, not rival, narrows))
             leading.append(own[0])
         known = np.array(leading, np.intp)[:, None] >= 0
         counts = np.log1p(2.0 * arrays["unit_counts"][lemma_of[leading]] * known)
