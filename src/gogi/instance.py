@@ -13,7 +13,7 @@ class Instance:
 
     `senses` lists every right answer, and is empty when the instance is unlabelled. `word` names a
     dictionary entry; without it the entry is found from the text. `origin` says where the instance
-    was read, for error messages.
+    was read, for error messages. Neighbouring instances of one `document` are context for each other.
     """
 
     id: str = ""
@@ -24,6 +24,7 @@ class Instance:
     senses: tuple[str, ...] = ()
     pos: Pos | None = None
     genre: str | None = None
+    document: str | None = field(default=None, compare=False, repr=False)
     origin: str = field(default="", compare=False, repr=False)
 
     def __post_init__(self) -> None:

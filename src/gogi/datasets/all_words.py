@@ -55,6 +55,7 @@ def read_semcor(file: File) -> Iterator[Instance]:
                     start=start,
                     end=end,
                     senses=word.keys,
+                    document=sentence.document,
                     pos=POS_OF_TYPE.get(kind[:1]),
                     origin=file.at(sentence.line + position + 1),
                 )
@@ -73,6 +74,7 @@ def read_raganato(file: File) -> Iterator[Instance]:
                     text=text,
                     start=start,
                     end=end,
+                    document=next((each.get("id") for each in sentence.iterancestors("text")), None),
                     pos=_UNIVERSAL.get(token.get("pos")),
                     origin=file.at(token.sourceline),
                 )

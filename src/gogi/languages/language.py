@@ -12,6 +12,8 @@ from gogi.languages.patterns import Patterns
 from gogi.record import Kind
 
 Span = tuple[int, int]
+Window = tuple[str, int]
+"""A text that holds a sentence among its neighbours, and where that sentence starts in it."""
 Flag = Literal["name", "pronoun", "auxiliary", ""]
 
 PREDICATES = ("verb", "adjective")
@@ -60,12 +62,14 @@ class Target(Struct, gc=False):
     kind: Kind = "word"
     kana: str | None = None
     inflection: tuple[str, ...] = ()
+    window: Window | None = None
 
     @property
     def mention(self) -> tuple[str, int, int]:
-        """What an encoder is asked for: the text, and the span of the word without its endings."""
+        """What an encoder is asked for: the text or its `window`, and the word's span without endings."""
         end = self.tokens[self.last - 1].end if self.first < self.last else self.end
-        return self.text, self.start, end if end < self.end else self.end
+        text, shift = self.window or (self.text, 0)
+        return text, shift + self.start, shift + (end if end < self.end else self.end)
 
 
 class Citation(Struct, frozen=True, gc=False):

@@ -1,9 +1,9 @@
 """The tagger: text → sentences → tokens → targets → sense probabilities → records."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -20,10 +20,11 @@ from gogi.grouping import grouped
 from gogi.instance import Instance
 from gogi.languages import load_language
 from gogi.languages.cleaning import Clean
-from gogi.languages.language import Language, Target, Token
+from gogi.languages.language import Language, Target, Token, Window
 from gogi.languages.targets import targets_of
 from gogi.learn.arrays import Floats, unit
 from gogi.memo import Memo
+from gogi.model.context import join_documents, windows_in
 from gogi.model.folder import DICTIONARY, LABELS, writing
 from gogi.model.ranking import ranked, unlisted
 from gogi.record import Record, Records
@@ -95,8 +96,7 @@ class Tagger:
         """Return one record for each instance, in order. Their labels are not looked at."""
         _check_top(top)
         instances = _listed("instances", instances, Instance)
-        targets = targets_of(instances, self.analyser, self.dictionary)
-        found = self.records_of(targets, top)
+        found = self.records_of(self._targets_of(instances), top)
         records = Records()
         for instance, answer in zip(instances, found, strict=True):
             place = instance.start, instance.end, instance.surface
@@ -114,8 +114,13 @@ class Tagger:
         """Return the encoder's vector for each instance's word in its context, as a row of unit length."""
         if self.encoder is None:
             raise InputError("this tagger has no encoder; train it with one, or use a ready model")
-        targets = targets_of(_listed("instances", instances, Instance), self.analyser, self.dictionary)
+        targets = self._targets_of(_listed("instances", instances, Instance))
         return unit(self.encoder.encode([target.mention for target in targets])[:, 0])
+
+    def _targets_of(self, instances: Sequence[Instance]) -> list[Target]:
+        targets = targets_of(instances, self.analyser, self.dictionary)
+        join_documents(instances, targets, self.manifest.context)
+        return targets
 
     def tag_passages(
         self,
@@ -132,24 +137,26 @@ class Tagger:
         _check_top(top)
         analyser, passages = self.analyser, _listed("passages", passages, Passage)
         records = [Records() for _ in passages]
-        sentences = (
-            _Sentence(clean.text[start:end], start, clean, passage, found)
-            for passage, found in zip(passages, records, strict=True)
-            for clean in [Clean(passage.text, passage.ruby)]
-            for start, end in analyser.sentences(clean.text)
-        )
+        sentences = chain.from_iterable(map(self._sentences, passages, records))
         for batch in grouped(sentences, _TOGETHER, lambda sentence: len(sentence.text)):
             targets = [
                 self._find(sentence.text, sentence.with_ruby(tokens, analyser), everything=everything)
                 for sentence, tokens in zip(batch, analyser.tokenize([s.text for s in batch]), strict=True)
             ]
             for sentence, its_targets in zip(batch, targets, strict=True):
-                for target in its_targets if sentence.passage.genre else ():
-                    target.genre = sentence.passage.genre
+                for target in its_targets if sentence.passage.genre or sentence.window else ():
+                    target.genre, target.window = sentence.passage.genre, sentence.window
             answers = iter(self.records_of(list(chain.from_iterable(targets)), top))
             for sentence, its_targets in zip(batch, targets, strict=True):
                 sentence.add(islice(answers, len(its_targets)), quote)
         return records
+
+    def _sentences(self, passage: Passage, records: Records) -> Iterator["_Sentence"]:
+        clean, size = Clean(passage.text, passage.ruby), self.manifest.context
+        spans = list(self.analyser.sentences(clean.text))
+        windows = windows_in(clean.text, spans, size) if size else repeat(None)
+        for (start, end), window in zip(spans, windows, strict=False):
+            yield _Sentence(clean.text[start:end], start, window, clean, passage, records)
 
     def _find(self, text: str, tokens: list[Token], *, everything: bool) -> list[Target]:
         analyser, chosen = self.analyser, bool(self.manifest.training)
@@ -166,14 +173,8 @@ class Tagger:
         `vectors` spares the encoder, where the caller has one for each target that has candidates.
         """
         listed = [target for target in targets if target.senses]
-        found = (
-            ranked(listed, self.scorer.score(listed, vectors), top, self.analyser, self.dictionary)
-            if listed
-            else []
-        )
-        if edition := self.edition:
-            for record in filter(None, found):
-                record.edition = edition
+        scores = self.scorer.score(listed, vectors) if listed else None
+        found = ranked(listed, scores, top, self.analyser, self.dictionary, self.edition) if scores else []
         if len(listed) == len(targets):
             return found
         answers = iter(found)
@@ -194,6 +195,7 @@ class _Sentence(NamedTuple):
 
     text: str
     start: int
+    window: Window | None
     clean: Clean
     passage: Passage
     records: Records
@@ -204,15 +206,23 @@ class _Sentence(NamedTuple):
 
     def add(self, found: Iterable[Record | None], quote: bool) -> None:
         """Move records from the sentence to their places in the passage."""
-        _, shift, clean, passage, records = self
-        text, source, locate, to_original = passage.text, passage.source, passage.locate, clean.to_original
-        for record in filter(None, found):
-            if quote:
-                record.sentence = mark(self.text, record.start, record.end)
-            start, end = to_original(shift + record.start, shift + record.end)
-            record.place, record.start = locate(start)
+        shift, clean, passage = self.start, self.clean, self.passage
+        text, source, records = passage.text, passage.source, list(filter(None, found))
+        self.records.extend(records)
+        for record in records if quote else ():
+            record.sentence = mark(self.text, record.start, record.end)
+        start, end = clean.to_original(shift, shift + len(self.text))
+        if text[start:end] == self.text and not passage.boundaries:  # as most are, with nothing cleaned away
+            place, offset = passage.locate(start)
+            for record in records:
+                record.source, record.place = source, place
+                record.start += offset
+                record.end += offset
+            return
+        for record in records:
+            start, end = clean.to_original(shift + record.start, shift + record.end)
+            record.place, record.start = passage.locate(start)
             record.source, record.end, record.surface = source, record.start + end - start, text[start:end]
-            records.append(record)
 
 
 def _reloaded(key: bytes, load: Callable[[], Tagger]) -> Tagger:

@@ -33,13 +33,15 @@ class Training:
 class Manifest:
     """A model with a `training` holds the entries and labels of a few chosen words; a ready one does not.
 
-    `settings` belongs to the scorer.
+    The encoder sees up to `context` characters of neighbouring sentences at once. `settings` belongs to the
+    scorer.
     """
 
     language: str
     analyser: str
     scorer: ScorerName
     encoder: Checkpoint | None = None
+    context: int = 0
     training: Training | None = None
     settings: dict[str, Any] = field(default_factory=dict)
 
