@@ -11,13 +11,11 @@ from gogi.instance import Instance
 from gogi.languages import load_language
 from gogi.languages.japanese.kana import hiragana
 
+from ..written import read_lines
 from .corpora import Corpora
 
 HOME = Path(__file__).parent
 
-_LINE = re.compile(
-    r"(?:(?P<spelling>\S+)=)?(?P<name>(?P<word>\d+)(?:#\d+)?) (?P<share>\d+)(?: (?P<examples>.+))?"
-)
 _IRREGULAR = {
     "する": "しさせす",
     "ずる": "じぜ",
@@ -26,7 +24,6 @@ _IRREGULAR = {
     "ない": "なまずぬんね",
     "ある": "な",
 }
-_EXAMPLE = re.compile(r"([^\[\]]*)\[([^\[\]]+)\]([^\[\]]*)")
 
 
 @dataclass
@@ -41,23 +38,19 @@ class Written:
 def read_written(dictionary: Dictionary) -> Written:
     """Read and check the files. They number senses as the JMdict of jamdict-data does."""
     written, totals = Written(), Counter()
-    for file in sorted(HOME.glob("examples/*.txt")):
-        for line in file.read_text("utf-8").splitlines():
-            spelling, name, word, share, examples = _LINE.fullmatch(line).groups()
-            senses = tuple(sense.id for sense in dictionary[word].senses if spelling or sense.id == name)
-            if not senses:
-                raise ValueError(f"{file}: JMdict has no sense {name}")
-            (written.spellings[spelling] if spelling else written.shares)[name] = int(share)
-            totals[spelling or word] += int(share)
-            stems = _stems([spelling] if spelling else dictionary[word].keys)
-            for example in examples.split("|") if examples else ():
-                before, target, after = _EXAMPLE.fullmatch(example).groups()
-                if not _plain(target).startswith(stems):
-                    raise ValueError(f"{file}: the brackets of {example} do not hold the headword")
-                span = {"start": len(before), "end": len(before + target)}
-                written.examples.append(
-                    Instance(word=word, text=before + target + after, senses=senses, **span)
-                )
+    for line in read_lines(HOME / "examples"):
+        spelling, _, name = line.name.rpartition("=")
+        word = name.partition("#")[0]
+        senses = tuple(sense.id for sense in dictionary[word].senses if spelling or sense.id == name)
+        if not senses:
+            raise ValueError(f"JMdict has no sense {name}")
+        (written.spellings[spelling] if spelling else written.shares)[name] = line.share
+        totals[spelling or word] += line.share
+        stems = _stems([spelling] if spelling else dictionary[word].keys)
+        for text, start, end in line.examples:
+            if not _plain(text[start:end]).startswith(stems):
+                raise ValueError(f"the brackets of {text} do not hold the headword")
+            written.examples.append(Instance(word=word, text=text, start=start, end=end, senses=senses))
     if wrong := [name for name, total in totals.items() if total != 100]:
         raise ValueError(f"the shares of {wrong[0]} do not add up to 100")
     return written
