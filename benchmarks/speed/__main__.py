@@ -1,7 +1,8 @@
 """Time gogi's features through each interface, beside its peers: python benchmarks/speed [SECTION]...
 
 It pins each run to its cores, so it needs Linux, and a machine that is otherwise idle. The peers come from
-the dependency group `peers`; NLTK needs its data, and pywsd a WordNet.
+the dependency group `peers`; NLTK needs its data, pywsd a WordNet, and himotoki its database. The section
+`release` needs a checkout of the last release, as `--release`.
 """
 
 import argparse
@@ -10,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cases import SENTENCE, sentences_of
+from formats import saved_as
 from running import Run, case, gogi, row, run, table
 
 from gogi import read_instances
@@ -18,7 +20,7 @@ from gogi.documents.reading import read_corpus
 from gogi.languages import load_language
 
 MODELS = ("en", "en-fast", "ja", "ja-fast")
-SECTIONS = ("start", "interfaces", "peers", "scale", "features", "corpus")
+SECTIONS = ("start", "interfaces", "release", "peers", "formats", "scale", "features", "corpus")
 CORPORA = {
     "en": ["en/raw/gutenberg.zip", "en/raw/oanc.zip"],
     "ja": ["ja/raw/wikinews.txt.bz2", "ja/raw/wikipedia.txt.bz2", "ja/raw/aozora.txt.bz2"],
@@ -43,8 +45,8 @@ def words_in(language: str, file: Path) -> int:
 class Benchmark:
     """Its texts start with novels in English and news in Japanese, on which no speed was tuned."""
 
-    def __init__(self, data: Path, work: Path) -> None:
-        self.data, self.work = data, work
+    def __init__(self, data: Path, work: Path, released: Path) -> None:
+        self.data, self.work, self.released = data, work, released
 
     def text(self, corpus: str, size: float) -> Path:
         """Return a file with the first megabytes of a corpus, or of a model's language."""
@@ -85,6 +87,33 @@ class Benchmark:
             rates = (self.rate(model, 1, each) for each in (api, self.tag(model, 1), server, component))
             row(f"`{model}`", *(f"{1000 * w.seconds:.1f} ms" for w in waits), *(f"{r:,.0f}" for r in rates))
 
+    def release(self) -> None:
+        """Each has a cache of its own. The first of the three runs fills that, and the best counts."""
+        table("`gogi tag`", "Size", "Today", "The release", "Ratio")
+        older = {"PYTHONPATH": str(self.released / "src"), "GOGI_CACHE": str(self.released / ".cache")}
+        for model in MODELS:
+            size = 2 if "fast" in model else 0.2
+            files = self.text(model, size), "-o", self.work / "t.jsonl"
+            command = "-m", "gogi", "tag", "--model", model, *files
+            runs = [(run(*command), run(*command, **older)) for _ in range(3)]
+            ours, theirs = map(min, zip(*runs, strict=True))
+            row(f"`{model}`", f"{size} MB", ours, theirs, f"{theirs.seconds / ours.seconds:.2f}")
+
+    def formats(self) -> None:
+        plain, lines, parsed = self.text("en", 1), self.work / "t.jsonl", self.work / "t.conllu"
+        runs = {
+            "Plain text to JSON Lines": ("tag", plain, "-o", lines),
+            **{f"From {name}": ("tag", file, "-o", lines) for name, file in saved_as(plain).items()},
+            "With `--sentences`": ("tag", plain, "--sentences", "-o", lines),
+            "To CSV": ("tag", plain, "-o", self.work / "t.csv"),
+            "To CoNLL-U": ("tag", plain, "-o", parsed),
+            "From CoNLL-U": ("tag", parsed, "-o", lines),
+            "`gogi vocabulary`": ("vocabulary", plain, "-o", self.work / "words.csv"),
+        }
+        table("`en-fast` on 1 MB", "Takes")
+        for name, arguments in runs.items():
+            row(name, gogi(*arguments, "--model", "en-fast"))
+
     def peers(self) -> None:
         def rate(name: str, model: str, size: float, *more: str) -> float:
             return self.rate(model, size, case(name, model, self.text(model, size), *more))
@@ -96,7 +125,7 @@ class Benchmark:
                 "pywsd": ("pywsd", 0.01),
                 "pywsd, on a repeat": ("pywsd", 0.01, "repeat"),
             },
-            "ja": {"Its bare encoder": ("encoder", 1), "The stock encoder": ("encoder", 0.25, "stock")},
+            "ja": {"Its bare encoder": ("encoder", 1)},
             "ja-fast": {"Sudachi alone": ("sudachi", 1)},
         }
         table("Model", "Peer", "Its words/s", "Ratio on 1 MB", "… on a repeat", "… on 10 MB")
@@ -107,6 +136,10 @@ class Benchmark:
             for peer, (name, *arguments) in own.items():
                 theirs = rate(name, model, *arguments)
                 row(f"`{model}`", peer, f"{theirs:,.0f}", *(f"{each / theirs:.2f}" for each in ours))
+        ours, theirs = (
+            case(name, "ja", self.text("ja", 0.03)).seconds for name in ("one_by_one", "himotoki")
+        )
+        row("`ja`, a sentence a call", "himotoki", "", f"{theirs / ours:.2f}")
 
     def scale(self) -> None:
         table("`gogi tag`", "Size", "One core", "Ten times the text", "… on two cores")
@@ -164,8 +197,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", default=SECTIONS, help=f"some of: {', '.join(SECTIONS)}")
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--release", type=Path, default=Path("../released"))
     arguments = parser.parse_args()
     with TemporaryDirectory() as work:
-        benchmark = Benchmark(arguments.data, Path(work))
+        benchmark = Benchmark(arguments.data, Path(work), arguments.release)
         for section in arguments.sections:
             getattr(benchmark, section)()

@@ -6,12 +6,10 @@ import sys
 import textwrap
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 import gogi
 from gogi.documents.reading import read_corpus
-from gogi.encoders.loading import load_encoder
 from gogi.files.jsonl import json_lines
 from gogi.languages import load_language
 from gogi.languages.cleaning import Clean
@@ -62,6 +60,27 @@ def api(model: str, file: str, repeat: str = "") -> float:
     return seconds(work)
 
 
+def short_sentences(file: str) -> list[str]:
+    return [text for text in sentences_of("ja", file) if len(text) <= 100]  # himotoki refuses longer ones
+
+
+@case
+def one_by_one(model: str, file: str) -> float:
+    """Time a call for each sentence, as a reader app makes them."""
+    tagger, texts = loaded(model), short_sentences(file)
+    return seconds(lambda: list(map(tagger.tag, texts)))
+
+
+@case
+def himotoki(model: str, file: str) -> float:
+    import himotoki
+
+    himotoki.warm_up()
+    himotoki.analyze(SENTENCE["ja"][0])
+    texts = short_sentences(file)
+    return seconds(lambda: list(map(himotoki.analyze, texts)))
+
+
 @case
 def rank(model: str, file: str) -> float:
     """Return the median time for one word, each in a new sentence."""
@@ -110,13 +129,11 @@ def component(model: str, file: str) -> float:
 
 
 @case
-def encoder(model: str, file: str, stock: str = "") -> float:
-    """Time the encoder on all the text once, in pieces that fit its window. A `stock` one is uncut."""
+def encoder(model: str, file: str) -> float:
+    """Time the encoder on all the text once, in pieces that fit its window."""
     width = 400 if model.startswith("en") else 150
     pieces = [piece for text in sentences_of(model[:2], file) for piece in textwrap.wrap(text, width)]
     bare, mentions = loaded(model).encoder, [(piece, 0, 1) for piece in pieces]
-    if stock:
-        bare = load_encoder(replace(bare.checkpoint, layers=None))
     return seconds(lambda: bare.encode(mentions))
 
 

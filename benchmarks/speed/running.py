@@ -1,5 +1,6 @@
 """Running Python on a number of cores, and printing what it took."""
 
+import os
 import subprocess
 import sys
 from functools import cache
@@ -24,10 +25,10 @@ class Run(NamedTuple):
         return f"{self.seconds:.1f} s, {self.megabytes:,.0f} MB"
 
 
-def run(*arguments: object, cores: int = 1) -> Run:
+def run(*arguments: object, cores: int = 1, **variables: str) -> Run:
     """Run Python. Return the time that a case printed, or else its whole time, and its peak memory."""
     command = [sys.executable, "-c", LAUNCHER, str(cores), *map(str, arguments)]
-    result = subprocess.run(command, capture_output=True, encoding="utf-8")
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", env=os.environ | variables)
     if result.returncode:
         sys.exit(result.stderr)
     *printed, whole, megabytes = result.stdout.split()
