@@ -12,12 +12,20 @@ from gogi.learn.novelty import DefinitionNovelty, Novelty, Views, join
 
 _FEWEST_USES = 3
 _ENOUGH_USES = 20  # beyond this, size alone is no further evidence
-_OWN_CORPUS = 1.0  # the log odds by which a detector overrates the uses that it was fitted with
-_HALF_TRUST = 5  # with this many labels, the detector fitted to them gets half its full weight
-_BY_DEFINITIONS = 0.5  # the weight of definitions when there are no labels
 _USUAL_USES = 40  # with more uses than this, a lack of labels counts for less
-_CONVINCING = 2.75  # the least evidence for a finding
 _LEAST_NOVELTY = 0.1  # below this the model knows the sense, and the labels only lack a spelling or a phrase
+
+
+class Constants(NamedTuple):
+    """What `training.missing_senses` fits."""
+
+    own_corpus: float  # the log odds by which a detector overrates the uses that it was fitted with
+    half_trust: float  # with this many labels, the detector fitted to them gets half its full weight
+    by_definitions: float  # the weight of definitions when there are no labels
+    convincing: float  # the least evidence for a finding
+
+
+FITTED = Constants(own_corpus=1.0, half_trust=5.0, by_definitions=0.5, convincing=2.75)
 
 
 class Finding(NamedTuple):
@@ -29,7 +37,12 @@ class Finding(NamedTuple):
 
 
 def find_senses(
-    views: Views, senses: Any, labelled: Mask, tagged: Floats | None = None, definitions: Floats | None = None
+    views: Views,
+    senses: Any,
+    labelled: Mask,
+    tagged: Floats | None = None,
+    definitions: Floats | None = None,
+    fitted: Constants = FITTED,
 ) -> list[Finding]:
     """Return the clusters of uses that no known sense explains, the most convincing first.
 
@@ -40,18 +53,18 @@ def find_senses(
     size = len(views[0]) - len(senses)
     uses, known = [view[:size] for view in views], [view[size:] for view in views]
     if tagged is None:
-        return unexplained(views, Novelty.fit(known, senses)(uses), labelled)
-    novelty, trust = tagged, labelled.sum() / (labelled.sum() + _HALF_TRUST)
+        return unexplained(views, Novelty.fit(known, senses)(uses), labelled, fitted)
+    novelty, trust = tagged, labelled.sum() / (labelled.sum() + fitted.half_trust)
     if trust:  # Needs labels: compared with dictionary examples alone, nearly every use looks new.
-        with_corpus = _log_odds(Novelty.fit(known, senses, uses)(uses)) - _OWN_CORPUS
+        with_corpus = _log_odds(Novelty.fit(known, senses, uses)(uses)) - fitted.own_corpus
         novelty = expit(_log_odds(novelty) + trust * with_corpus)
     if definitions is not None and definitions.size:  # These count for less as labels are added.
         undefined = _log_odds(DefinitionNovelty(definitions)(uses))
-        novelty = expit(_log_odds(novelty) + _BY_DEFINITIONS * (1 - trust) ** 2 * undefined)
-    return unexplained(views, novelty, labelled)
+        novelty = expit(_log_odds(novelty) + fitted.by_definitions * (1 - trust) ** 2 * undefined)
+    return unexplained(views, novelty, labelled, fitted)
 
 
-def unexplained(views: Views, novelty: Floats, labelled: Mask) -> list[Finding]:
+def unexplained(views: Views, novelty: Floats, labelled: Mask, fitted: Constants = FITTED) -> list[Finding]:
     """Agglomerate uses and known instances together, and weigh every cluster that forms on the way.
 
     A cluster gains by its size, its uses' `novelty`, and the log likelihood ratio of its having so few
@@ -78,7 +91,9 @@ def unexplained(views: Views, novelty: Floats, labelled: Mask) -> list[Finding]:
     ratio = np.maximum(ratio - np.log(max(uses / _USUAL_USES, 1)), 0)
     evidence = np.log(np.clip(size, 1, _ENOUGH_USES)) + totals(_log_odds(novelty)) / np.maximum(size, 1)
     evidence = evidence + ratio - totals(of_known=1) / 2
-    eligible = (size >= _FEWEST_USES) & (totals(novelty) >= _LEAST_NOVELTY * size) & (evidence >= _CONVINCING)
+    eligible = (
+        (size >= _FEWEST_USES) & (totals(novelty) >= _LEAST_NOVELTY * size) & (evidence >= fitted.convincing)
+    )
 
     findings = []
     while eligible.any():

@@ -14,8 +14,10 @@ _FEWEST_UNLABELLED = 10
 _RIDGE = 0.5
 _USUAL_DISTANCE = 0.6
 _TOWARDS_KNOWN = 0.7  # without a corpus, the centre is this fraction of the known instances' mean
-_CONSTANT, _BY_FIT, _BY_DISTANCE = -2.6, -5.0, 2.5  # log odds
-_DEFINED_CONSTANT, _BY_DEFINITION = 4.0, -12.0
+# The log odds of a missing sense: a weight for each of a detector's signs, then a constant.
+# `training.missing_senses` fits them.
+_BY_INSTANCES = -5.0, 2.5, -2.6
+_BY_DEFINITIONS = -12.0, 4.0
 
 
 class Novelty(NamedTuple):
@@ -55,9 +57,11 @@ class Novelty(NamedTuple):
 
     def __call__(self, views: Views) -> Floats:
         """Return each instance's novelty, between 0 and 1."""
-        distance = (1 - (join(views) @ self.centroids.T).max(1)) / self.usual
+        return _probability(self.signs(views), _BY_INSTANCES)
+
+    def signs(self, views: Views) -> Floats:
         fit = (join(views, self.centre) @ self.directions).max(1)
-        return _sigmoid(_CONSTANT + _BY_FIT * fit + _BY_DISTANCE * distance)
+        return np.column_stack([fit, (1 - (join(views) @ self.centroids.T).max(1)) / self.usual])
 
 
 class DefinitionNovelty(NamedTuple):
@@ -66,8 +70,10 @@ class DefinitionNovelty(NamedTuple):
     definitions: Floats
 
     def __call__(self, views: Views) -> Floats:
-        cosine = (unit(views[0]) @ unit(self.definitions).T).max(1)
-        return _sigmoid(_DEFINED_CONSTANT + _BY_DEFINITION * cosine)
+        return _probability(self.signs(views), _BY_DEFINITIONS)
+
+    def signs(self, views: Views) -> Floats:
+        return np.asarray((unit(views[0]) @ unit(self.definitions).T).max(1, keepdims=True))
 
 
 def join(views: Views, centre: Floats | None = None) -> Floats:
@@ -80,5 +86,6 @@ def join(views: Views, centre: Floats | None = None) -> Floats:
     return unit(np.hstack([unit(view) for view in views]))
 
 
-def _sigmoid(log_odds: Floats) -> Floats:
+def _probability(signs: Floats, weights: Sequence[float]) -> Floats:
+    log_odds = signs @ np.array(weights[:-1], signs.dtype) + weights[-1]
     return np.asarray((1 + np.tanh(log_odds / 2)) / 2)

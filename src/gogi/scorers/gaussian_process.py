@@ -7,6 +7,7 @@ far as its source deserves. The fit has a closed form, and nothing in it is tune
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -54,6 +55,11 @@ def fit(
 
 def fit_auto(data: WordData) -> Classifier:
     """Fit one word from whatever it has: labels, examples, expanded sentences, or only definitions."""
+    return replace(regress(data), novelty=novelty_of(data))
+
+
+def regress(data: WordData) -> Classifier:
+    """Return a word's classifier without its novelty detector."""
     fitted, rows = data.hyperparameters, _rows(data)
     sources, answers = data.sources[rows], data.answers[rows]
     design, prior = _design(data, rows), _definitions(data)
@@ -80,7 +86,7 @@ def fit_auto(data: WordData) -> Classifier:
         generative=np.zeros((0, senses), np.float32),
         centre=design.centre,
         dense=sharpness * (prior + design.dense_variance[:, None] * (design.dense.T @ dual)),
-        novelty=novelty_of(data),
+        novelty=None,
     )
 
 

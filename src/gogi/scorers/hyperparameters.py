@@ -1,8 +1,6 @@
 """The constants of the default method, which all words of a language share.
 
-They were fitted by likelihood on development data, over episodes with from none to all of the labels, and
-with and without examples, definitions, a corpus and an encoder. English has its own, since its default
-encoder is tuned for senses and deserves more trust.
+`training.default_method` fits them, each set with its language's default encoder.
 """
 
 from dataclasses import dataclass, replace
@@ -50,49 +48,70 @@ class Hyperparameters:
 
 
 ENGLISH = Hyperparameters(
-    vectors=(0.96, 0.3),
-    words=(0.024, 0.054, 0.033, 0.13, 0.011),
-    phrases=0.13,
+    vectors=(0.96, 0.037),
+    words=(0.048, 0.013, 0.0081, 0.065, 0.011),
+    phrases=0.18,
     ngrams=0.015,
-    tags=0.005,
-    sentence=0.012,
-    constant=0.085,
-    without_encoder=1.6,
-    noise=(0.4, 0.15, 16.0),
-    definition=((0.16, 0.49), (0.0, 0.0)),
+    tags=0.0025,
+    sentence=0.006,
+    constant=0.042,
+    without_encoder=0.79,
+    noise=(0.57, 0.61, 65.0),
+    definition=((0.32, 0.57), (-0.32, -0.08)),
     sharpness=3.9,
     sharpness_by_senses=0.28,
     by_labels=-0.1,
-    half_trust=4.1,
-    sharpness_by_dictionary=0.29,
-    by_order=0.45,
-    without_instances=0.3,
+    half_trust=8.3,
+    sharpness_by_dictionary=0.45,
+    by_order=0.77,
+    without_instances=0.46,
 )
 
 GENERAL = Hyperparameters(
-    vectors=(0.3, 0.24),
-    words=(0.21, 0.08, 0.008, 0.05, 0.075),
+    vectors=(0.6, 0.48),
+    words=(0.15, 0.04, 0.008, 0.025, 0.037),
     phrases=0.034,
+    ngrams=0.024,
+    tags=0.035,
+    sentence=0.02,
+    constant=0.02,
+    without_encoder=3.5,
+    noise=(1.5, 1.5, 4.5),
+    definition=((0.07, 0.55), (0.08, 0.12)),
+    sharpness=3.2,
+    sharpness_by_senses=0.34,
+    by_labels=0.17,
+    half_trust=11.0,
+    sharpness_by_dictionary=0.43,
+    by_order=1.7,
+    without_instances=2.4,
+)
+
+JAPANESE = Hyperparameters(
+    vectors=(0.6, 0.24),
+    words=(0.15, 0.04, 0.008, 0.025, 0.037),
+    phrases=0.068,
     ngrams=0.012,
     tags=0.035,
     sentence=0.02,
     constant=0.02,
-    without_encoder=7.0,
-    noise=(0.18, 0.37, 4.5),
-    definition=((0.07, 0.39), (0.0, 0.12)),
-    sharpness=3.25,
+    without_encoder=3.5,
+    noise=(0.73, 1.5, 4.5),
+    definition=((0.07, 0.39), (0.24, -0.04)),
+    sharpness=3.2,
     sharpness_by_senses=0.34,
-    by_labels=0.33,
+    by_labels=0.17,
     half_trust=5.5,
     sharpness_by_dictionary=0.43,
-    by_order=1.4,
-    without_instances=2.75,
+    by_order=1.6,
+    without_instances=2.4,
 )
 
-# JMdict's definitions are translations, which the multilingual encoder matches more closely than
-# explanations, and its examples are whole sentences.
-JMDICT = replace(GENERAL, vectors=(0.8, 0.6), definition=((0.0, 0.6), (-0.25, 0.35)))
+# JMdict's definitions are English, and the Japanese encoder is tuned to match them.
+JMDICT = replace(JAPANESE, vectors=(0.8, 0.073), definition=((0.24, 0.44), (-0.09, -0.05)))
 
 
 def hyperparameters_for(language: str, edition: Edition) -> Hyperparameters:
-    return ENGLISH if language == "en" else JMDICT if edition.scheme == "jmdict" else GENERAL
+    if language == "ja":
+        return JMDICT if edition.scheme == "jmdict" else JAPANESE
+    return ENGLISH if language == "en" else GENERAL

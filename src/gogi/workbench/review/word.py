@@ -19,7 +19,7 @@ from gogi.model.inventory import UNLISTED
 from gogi.model.tagger import Tagger
 from gogi.model.training import collect
 from gogi.scorers.classifiers import Classifier
-from gogi.scorers.gaussian_process import fit_auto
+from gogi.scorers.gaussian_process import fit_auto, regress
 from gogi.scorers.word_data import Source, WordData, answers_of, definitions_of, gather, vectors_of
 from gogi.workbench.discovery import Proposal, examine
 from gogi.workbench.review.decisions import Place, digest, place
@@ -128,7 +128,7 @@ class WordReview:
             sources[hidden] = Source.UNLABELLED
             rest = replace(data, sources=sources, answers=data.answers.copy())
             rest.answers[hidden] = 0
-            logits = fit_auto(rest).logits([data.features[row] for row in hidden], data.vectors[hidden])
+            logits = regress(rest).logits([data.features[row] for row in hidden], data.vectors[hidden])
             guesses |= dict(zip(hidden.tolist(), logits.argmax(1).tolist(), strict=True))
         return guesses
 
