@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from msgspec import structs
 
 from gogi import Candidate, Entry, MemoryDictionary, Sense
 from gogi.languages import load_language
@@ -42,3 +43,11 @@ def test_a_word_with_one_sense_is_unsure_if_that_does_not_fit():
     scores = Scores(np.ones(2), np.array([0.2, 0.7]))
     records = ranked([target(0, "a"), target(2, "d")], scores, 1, load_language("en"), DICTIONARY)
     assert [(record.probability, record.status) for record in records] == [(1, "ok"), (1, "unsure")]
+
+
+def test_a_bare_definition_must_be_surer_than_a_sense_with_a_share():
+    bare = target(0, "a", "b")
+    shared = structs.replace(bare, senses=tuple(structs.replace(sense, share=1) for sense in bare.senses))
+    scores = Scores(np.array([0.8, 0.2, 0.8, 0.2, 0.95, 0.05]), np.zeros(3), sure=0.9)
+    records = ranked([bare, shared, bare], scores, 1, load_language("en"), DICTIONARY)
+    assert [record.status for record in records] == ["unsure", "ok", "ok"]

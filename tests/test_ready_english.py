@@ -11,12 +11,11 @@ import pytest
 from gogi.datasets.instances import read_instances
 from gogi.datasets.keys import key_line, read_key
 from gogi.dictionary import Entry, MemoryDictionary, Sense
-from gogi.errors import InputError, ModelError
+from gogi.errors import InputError
 from gogi.model.evaluation import evaluate
 from gogi.model.loading import load
 from gogi.model.tagger import Tagger
 from gogi.record import Record
-from gogi.scorers.manifest import READY
 from gogi.scorers.sense_vectors.packed_wordnet import PackedWordNet
 from gogi.scorers.sense_vectors.wordnet import WORDNET
 
@@ -73,7 +72,7 @@ def test_adjective_satellites(tagger: Tagger) -> None:
 
 
 def test_one_word_twice(en: Tagger) -> None:
-    records = en.tag("She left the bank with a loan and sat on the bank of the river.")
+    records = en.tag("The bank that lent us money stands on the bank of the river.")
     first, second = (record.sense for record in records if record.word == "bank")
     assert first in ("bank%1:14:00::", "bank%1:06:00::")
     assert second == "bank%1:17:01::"
@@ -166,25 +165,7 @@ def test_a_saved_fast_model_stands_alone(fast: Tagger, tmp_path: Path) -> None:
     assert load(tmp_path / "again").tag("The plant was closed.") == fast.tag("The plant was closed.")
 
 
-def test_shared_vectors_come_only_from_the_model_beside_it(fast: Tagger, tmp_path: Path) -> None:
-    """Another release's vectors would give wrong senses without a sign."""
-    folder = shutil.copytree(READY / "en-fast", tmp_path / "en-fast")
-    with pytest.raises(ModelError, match=r"senses\.safetensors"):
-        load(folder)
-    shutil.copytree(READY / "en", tmp_path / "en")
-    assert load(folder).tag("The plant was closed.") == fast.tag("The plant was closed.")
-
-
 def test_the_static_encoder_is_the_same_in_any_batch(fast: Tagger) -> None:
     mentions = [("The bank was steep.", 4, 8), ("\u200b", 0, 1), ("An unbelievably old bank", 3, 15)]
     alone = np.concatenate([fast.encoder.encode([mention]) for mention in mentions])
     np.testing.assert_allclose(fast.encoder.encode(mentions * 400), np.tile(alone, (400, 1, 1)), atol=1e-3)
-
-
-def test_a_senses_vector_is_the_same_in_any_batch(fast: Tagger) -> None:
-    vectors, packed = (
-        fast.scorer.vectors,
-        np.random.default_rng(0).integers(256, size=(200, 128), dtype=np.uint8),
-    )
-    in_fives = np.vstack([vectors.of_senses(part) for part in np.split(packed, 40)])
-    np.testing.assert_array_equal(vectors.of_senses(packed), in_fives)

@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import msgspec
-import torch
 
 from gogi.encoders.encoder import Encoder, pin
 from gogi.encoders.loading import load_encoder
@@ -26,15 +25,17 @@ class Build:
     language: str
     stages: tuple[str, ...]
 
-    def __init__(self, data: Path, work: Path, output: Path, device: str) -> None:
-        self.data, self.work, self.output, self.device = data, work, output, device
-
-    def write_models(self, calibrate: Calibrate, files: Sequence[Path] = ()) -> None:
-        for kind, name in (("full", self.language), ("fast", f"{self.language}-fast")):
-            self.write_model(name, self.work / kind, self.work / kind / "encoder", calibrate, files)
+    def __init__(self, data: Path, work: Path, output: Path) -> None:
+        self.data, self.work, self.output = data, work, output
 
     def write_model(
-        self, name: str, vectors: Path, source: Path | str, calibrate: Calibrate, files: Sequence[Path] = ()
+        self,
+        name: str,
+        vectors: Path,
+        source: Path | str,
+        calibrate: Calibrate,
+        files: Sequence[Path] = (),
+        context: int = 0,
     ) -> None:
         """Save the sense vectors in one folder with the encoder from `source`, and the weights for both."""
         encoder = load_encoder(source)
@@ -43,6 +44,7 @@ class Build:
             analyser=load_language(self.language).version,
             scorer="sense-vectors",
             encoder=encoder.checkpoint,
+            context=context,
             settings=msgspec.to_builtins(calibrate(vectors, encoder)),
         )
         with writing(self.output / name, manifest) as folder:
@@ -57,7 +59,6 @@ class Build:
             "--work", type=Path, default=Path("build", cls.language), help="where checkpoints go"
         )
         parser.add_argument("--output", type=Path, default=READY, help="where the model folders go")
-        parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
         parser.add_argument(
             "--stage", action="append", choices=cls.stages, help="run only this stage, done or not"
         )
@@ -65,7 +66,7 @@ class Build:
         logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
         logging.getLogger("training").setLevel(logging.INFO)
         arguments.work.mkdir(parents=True, exist_ok=True)
-        build = cls(arguments.data, arguments.work, arguments.output, arguments.device)
+        build = cls(arguments.data, arguments.work, arguments.output)
         for stage in cls.stages:
             done = arguments.work / f"{stage}.done"
             if stage in arguments.stage if arguments.stage else not done.exists():

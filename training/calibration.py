@@ -17,7 +17,9 @@ from gogi.instance import Instance
 from gogi.languages import load_language
 from gogi.languages.language import Target
 from gogi.languages.targets import targets_of
-from gogi.learn.arrays import limits_of, softmax_within
+from gogi.learn.arrays import limits_of, ranked_within, softmax_within
+from gogi.model.ranking import SURE
+from gogi.scorers.scorer import candidate_limits
 from gogi.scorers.sense_vectors.inventory import Inventory, OwnInventory
 from gogi.scorers.sense_vectors.scorer import SenseVectorScorer, Settings, Weights
 
@@ -25,7 +27,10 @@ from .logit import fit_logit
 
 log = logging.getLogger(__name__)
 
-_MISSING = 0.1  # the share of uses whose sense is taken to be missing, before the context is seen
+MISSING = 0.1
+"""The share of uses whose sense is taken to be missing, before the context is seen."""
+
+_PRECISION = 0.9
 _EXAMPLE_WEIGHTS = (0.4, 0.8, 1.2, 1.8)
 
 
@@ -100,7 +105,25 @@ class Calibration:
         """Return the weights for any dictionary, and how much its examples should count."""
         fits = {examples: self.fit(groups, examples) for examples in _EXAMPLE_WEIGHTS}
         best = max(fits, key=lambda examples: fits[examples][1])
-        return fits[best][0], best
+        return structs.replace(fits[best][0], sure=self.fit_sure(groups, fits[best][0])), best
+
+    def fit_sure(self, groups: Sequence[Cases], weights: Weights) -> float:
+        """Return the least probability from which answers by bare definitions are right nine times in ten."""
+        bars, precisions = np.arange(SURE, 1, 0.01), []
+        for cases in groups:
+            senses = [sense for target in cases.targets for sense in target.senses]
+            if all(sense.is_bare for sense in senses) and not cases.inventory.dictionary.edition.by_frequency:
+                scores = (
+                    weights.scale * self.cosines(cases)
+                    + cases.inventory.describe(cases.targets)[1] @ weights.prior
+                )
+                limits = candidate_limits(cases.targets)
+                chances = softmax_within(scores, limits)
+                best = ranked_within(chances, limits)[limits[:-1]]
+                hits = [senses[n].id in right for n, right in zip(best, cases.answers, strict=True)]
+                passing = chances[best] >= bars[:, None]
+                precisions.append((passing @ np.array(hits, float) + _PRECISION) / (passing.sum(1) + 1))
+        return round(float(min(bars[np.mean(precisions, 0) >= _PRECISION], default=bars[-1])), 2)
 
 
 def _novelty(cosines: np.ndarray, starts: np.ndarray, right: np.ndarray) -> tuple[float, float]:
@@ -108,7 +131,7 @@ def _novelty(cosines: np.ndarray, starts: np.ndarray, right: np.ndarray) -> tupl
     known, missing = (np.maximum.reduceat(each, starts) for each in (cosines, np.where(right, -1, cosines)))
     fits = np.concatenate([known[missing > -1], missing[missing > -1]])
     novel = np.repeat([False, True], len(fits) // 2)
-    model = LogisticRegression(C=1e4, class_weight={False: 1 - _MISSING, True: _MISSING}).fit(
+    model = LogisticRegression(C=1e4, class_weight={False: 1 - MISSING, True: MISSING}).fit(
         fits[:, None], novel
     )
     log.info("a withheld sense is spotted with AUROC %.3f", roc_auc_score(novel, -fits))

@@ -23,7 +23,7 @@ class Convolution(nn.Module):
 
     def states(self, vectors: Tensor, lengths: Sequence[int]) -> Tensor:
         for distance, layer in zip(self.distances.tolist(), self.layers, strict=True):
-            inside = torch.as_tensor(neighbours(lengths, distance) >= 0, device=vectors.device)
+            inside = torch.as_tensor(neighbours(lengths, distance) >= 0)
             before, after = (
                 vectors.roll(distance, 0) * inside[:, :1],
                 vectors.roll(-distance, 0) * inside[:, 2:],

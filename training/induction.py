@@ -2,7 +2,7 @@
 
     python -m training.induction [--data ../shared/data]
 
-The words are those of the training parts of CoarseWSD-20, Senseval-2, Senseval-3 (at its coarse grain) and
+The words are those of the training parts of Senseval-2, Senseval-3 (at its coarse grain) and
 tanaka-sample. Each is taken whole, in a short sample, and with the uses of one sense alone. The script also
 prints the scores on these same cases.
 """
@@ -31,7 +31,6 @@ from gogi.model.training import choose_encoder
 from gogi.workbench.clustering import Inducer, encoded
 
 SETS = {  # each with its language, and how many uses of a word are taken
-    "CoarseWSD-20": (samples.coarse, "en", 220),
     "Senseval-3": (samples.senseval3, "en", 110),
     "Senseval-2": (samples.senseval2, "en", 60),
     "tanaka-sample": (samples.tanaka, "ja", 50),

@@ -62,6 +62,11 @@ class Sense(Struct, frozen=True, array_like=True, gc=False):
     key: str | None = None
     translation: str = ""
 
+    @property
+    def is_bare(self) -> bool:
+        """Tell whether there is only a definition to go by."""
+        return not self.examples and self.share is None
+
 
 class Entry(Struct, frozen=True, array_like=True, gc=False):
     """A word, with its spellings and its senses in the dictionary's order.

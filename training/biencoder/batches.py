@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 
 from gogi.learn.arrays import limits_of, ranges
 
-from .task import Task
+from .task import WHOLE, Task
 
 ROW = 128
 """Texts are cut to this many subwords, and packed side by side into rows as long, to save padding."""
@@ -69,6 +69,8 @@ class Examples:
         first = np.ascontiguousarray(places[:, 1]).searchsorted(base + starts, "right")
         last = np.ascontiguousarray(places[:, 0]).searchsorted(base + ends)
         first += (last - first > 1) & (self.ids[first] == space)
+        whole = starts == WHOLE
+        first[whole], last[whole] = origin[whole], self.limits[self.text[whole] + 1]
         return first - origin, last - origin
 
     def of_role(self, role: str) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from ..convolution import Convolution
 from . import sampling
 from .batches import Examples
 from .table import Encoded
-from .tuning import SCALE, RowAdagrad, cross_entropy
+from .tuning import SCALE, RowAdagrad, choice_loss
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +28,7 @@ WIDTH, DISTANCES = 64, (1, 2, 3)
 _SUBWORDS, _DEFINITIONS = 4000, 24  # in a step
 _HIDDEN = 0.05  # share of subwords whose embedding is withheld in training
 _WIDE = 0.35  # share of the steps in which the student gives as many numbers as the transformer
+_OTHERS = 256  # of the senses in a batch, which stand for them all in the contrast
 _RESIDUAL_RATE = 0.2
 _VECTORS = 2.0  # their weight in the loss, beside the answers'
 
@@ -52,17 +54,16 @@ class Student(Convolution):
         self, ids: np.ndarray, lengths: np.ndarray, firsts: np.ndarray, lasts: np.ndarray
     ) -> tuple[Tensor, Tensor]:
         """Return the unit vector of each span, and of each text."""
-        device = self.topic.weight.device
-        ids, sizes, firsts, lasts = (torch.as_tensor(a, device=device) for a in (ids, lengths, firsts, lasts))
+        ids, sizes, firsts, lasts = map(torch.as_tensor, (ids, lengths, firsts, lasts))
 
         def means(rows: Tensor) -> Tensor:
-            return F.embedding_bag(torch.arange(len(ids), device=device), rows, sizes.cumsum(0) - sizes)
+            return F.embedding_bag(torch.arange(len(ids)), rows, sizes.cumsum(0) - sizes)
 
         vectors = self.embeddings.weight.index_select(0, ids)
         if self.training:
-            vectors = vectors * (torch.rand(len(ids), 1, device=device) > _HIDDEN)
+            vectors = vectors * (torch.rand(len(ids), 1) > _HIDDEN)
         vectors = vectors + self.topic(means(vectors)).repeat_interleave(sizes, 0)
-        with torch.autocast(device.type, torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16):
             states = self.states(vectors.bfloat16(), lengths).float()
             spans = self.output((states.index_select(0, firsts) + states.index_select(0, lasts)) / 2)
             return F.normalize(spans.float()), F.normalize(self.output(means(states)).float())
@@ -83,18 +84,20 @@ class Student(Convolution):
 
 
 def distil(
-    student: Student, examples: Examples, taught: Encoded, definitions: Tensor, table: Tensor, steps: int
+    student: Student, examples: Examples, taught: Encoded, defined: Encoded, table: Tensor, steps: int
 ) -> Tensor:
     """Train the student, and return its own sense vectors, which start as the transformer's `table`.
 
-    It learns the transformer's vectors of the `taught` uses and of the `definitions`. Where a use has no
-    label, it also learns the transformer's answer.
+    It learns the transformer's vectors of the `taught` uses and of the `defined` senses' definitions. Where
+    a use has no label, it also learns the transformer's answer.
     """
     task, rng, full = examples.task, np.random.default_rng(0), table
     texts, row_of = list(task.texts), np.zeros(len(task.uses), np.int64)
     row_of[taught.uses] = range(len(taught.uses))
     mentions = [(texts[text], start, end) for _, text, start, end, _ in task.uses[taught.uses].tolist()]
-    subwords = student.vocabulary.split(mentions + [(text, 0, 1) for text in task.definitions[: len(table)]])
+    subwords = student.vocabulary.split(
+        mentions + [(task.definitions[sense], 0, 1) for sense in defined.uses]
+    )
     starts = limits_of(subwords.lengths)
 
     basis, residuals = torch.eye(table.shape[1]), None
@@ -104,25 +107,25 @@ def distil(
         if step == int(_WIDE * steps):
             basis, optimiser = student.narrow(), _optimiser(student)
             table = F.normalize(table @ basis.T)
-            residuals = RowAdagrad(nn.Parameter(torch.zeros_like(table)))
+            residuals = RowAdagrad(torch.zeros_like(table))
         for group, rate in zip(optimiser.param_groups, (1e-2, 4e-3), strict=True):
             group["lr"] = rate * min((step + 1) / 100, 1 - step / steps)
-        defined, wanted = rng.integers(len(table), size=_DEFINITIONS), taught.vectors[row_of[batch]]
+        drawn, wanted = rng.integers(len(defined.uses), size=_DEFINITIONS), taught.vectors[row_of[batch]]
         spans, wholes = _forward(
-            student, subwords, starts, np.concatenate([row_of[batch], len(mentions) + defined])
+            student, subwords, starts, np.concatenate([row_of[batch], len(mentions) + drawn])
         )
         spans, wholes = spans[: len(batch)], wholes[len(batch) :]
         loss = _VECTORS * (
-            _distance(spans, wanted @ basis.T) + _distance(wholes, definitions[defined] @ basis.T) / 4
+            _distance(spans, wanted @ basis.T) + _distance(wholes, defined.vectors[drawn] @ basis.T) / 4
         )
 
         choices = examples.choices(batch)
         senses, prior, right = map(torch.as_tensor, (*choices[:2], examples.right[choices.cells]))
         touched, columns = senses.unique(return_inverse=True)
-        answers = ((SCALE * wanted @ full[touched].T).gather(1, columns) + prior).softmax(1)
-        rows = table[touched] + (F.embedding(touched, residuals.table, sparse=True) if residuals else 0)
-        logits = SCALE * spans @ F.normalize(rows).T
-        (loss + cross_entropy(logits, columns, prior, right & prior.isfinite(), answers).mean()).backward()
+        rows = F.normalize(table[touched] + (residuals(touched) if residuals else 0))
+        answers = _scores(wanted, full[touched], columns, prior).softmax(1)
+        scores, others = _scores(spans, rows, columns, prior), _others(spans, rows, columns)
+        (loss + choice_loss(scores, others, right & prior.isfinite(), answers).mean()).backward()
         optimiser.step()
         optimiser.zero_grad()
         if residuals:
@@ -130,7 +133,23 @@ def distil(
         if step % 1000 == 0:
             log.info("step %d of %d", step, steps)
     student.eval()
-    return F.normalize(table + residuals.table.detach())
+    return F.normalize(table + residuals.table)
+
+
+def _scores(uses: Tensor, senses: Tensor, columns: Tensor, prior: Tensor) -> Tensor:
+    """Score only each use's own candidates: all of a batch's senses would cost more than the student does."""
+    owners, places = prior.isfinite().nonzero().T
+    cosines = (uses.index_select(0, owners) * senses.index_select(0, columns[owners, places])).sum(1)
+    return prior.clamp(min=-1e4).index_put((owners, places), SCALE * cosines, accumulate=True)
+
+
+def _others(uses: Tensor, senses: Tensor, columns: Tensor) -> Tensor:
+    """Estimate each use's log sum over the senses that are not its candidates, from a sample of them."""
+    order = torch.randperm(len(senses))
+    drawn = order[:_OTHERS]
+    logits = F.pad(SCALE * uses @ senses[drawn].T, (0, 1))  # a last column for the candidates not drawn
+    logits = logits.scatter(1, order.argsort()[columns].clamp(max=len(drawn)), -1e4)
+    return logits[:, :-1].logsumexp(1) + math.log(len(senses) / len(drawn))
 
 
 def _distance(guessed: Tensor, wanted: Tensor) -> Tensor:

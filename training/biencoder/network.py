@@ -49,20 +49,20 @@ class Transformer(nn.Module):
             F.embedding(ids, self.embeddings) + self.weights["embeddings/token_type_embeddings/weight"][0]
         )
         states = states + F.embedding(positions, self.weights["embeddings/position_embeddings/weight"])
-        together = owners[:, None, :, None] == owners[:, None, None, :]
+        apart = (owners[:, None, :, None] != owners[:, None, None, :]).bfloat16() * -1e4
         with torch.autocast("cpu", torch.bfloat16):
             states = self._norm(states, "embeddings")
             for number in range(self.config["num_hidden_layers"]):
-                states = self._layer(states, together, f"encoder/layer/{number}")
+                states = self._layer(states, apart, f"encoder/layer/{number}")
         return F.embedding_bag(members, states.float().flatten(0, 1), offsets)
 
-    def _layer(self, states: Tensor, together: Tensor, name: str) -> Tensor:
+    def _layer(self, states: Tensor, apart: Tensor, name: str) -> Tensor:
         heads = self.config["num_attention_heads"]
         projections = (f"{name}/attention/self/{part}" for part in ("query", "key", "value"))
         queries, keys, values = self._linear(states, *projections).unflatten(2, (3, heads, -1)).unbind(2)
         # On a CPU, torch's fused attention takes as long as the rest of the network.
         scores = (queries / queries.shape[3] ** 0.5).transpose(1, 2) @ keys.permute(0, 2, 3, 1)
-        attended = scores.masked_fill(~together, -1e4).softmax(3) @ values.transpose(1, 2)
+        attended = scores.add_(apart).softmax(3) @ values.transpose(1, 2)
         change = self._linear(attended.transpose(1, 2).flatten(2), f"{name}/attention/output/dense")
         states = self._norm(states + change, f"{name}/attention/output")
         change = self._linear(

@@ -26,7 +26,7 @@ def by_word(
         part
     ]
     drawn, groups = rng.choice(uses, steps * size + _TOGETHER, p=weights / weights.sum()), []
-    for pool in np.array_split(drawn, len(drawn) // _POOL + 1):
+    for pool in np.array_split(drawn, len(drawn) // min(_POOL, len(uses)) + 1):
         pool = pool[np.argsort(examples.senses[examples.choice_limits[examples.choice[pool]]], kind="stable")]
         groups.append(rng.permutation(np.resize(pool, (-(-len(pool) // _TOGETHER), _TOGETHER))))
     return np.concatenate(groups).ravel()[: steps * size].reshape(steps, size)

@@ -21,7 +21,7 @@ from . import fast, table
 from .batches import Examples
 from .network import Transformer
 from .task import Task
-from .tuning import BiEncoder, Schedule, tune
+from .tuning import BiEncoder, Learner, RowAdagrad, Schedule, tune
 
 log = logging.getLogger(__name__)
 
@@ -48,14 +48,13 @@ def tune_encoder(work: Path) -> None:
     """Learn to match definitions, and then from whole texts, against a table of definitions and uses."""
     model = _model(work)
     model.encoder.freeze(_FROZEN)
-    tune(model, _BY_WORD)
+    tune(model, _BY_WORD, work / "by-word.pt")
     examples, shipped = model.examples, model.examples.task.shipped
     means = table.means_of(examples, table.encode(model, table.labels_for_table(examples, _WHOLE, ())))
     model.definitions[:shipped] = model.define(np.arange(shipped))
     model.definitions[:] = F.normalize(model.table() + means)
-    model.residuals.data.zero_()
-    tune(model, _BY_TEXT)
-    torch.save(model.state_dict(), work / _TUNED)
+    model.residuals = RowAdagrad(torch.zeros_like(model.definitions))
+    tune(model, _BY_TEXT, work / _TUNED)
     model.encoder.save(work / "full/encoder")
 
 
@@ -86,13 +85,21 @@ def teach_fast(work: Path) -> None:
     examples, raw = model.examples, model.examples.of_role("raw")
     raw = table.encode(model, raw[np.isin(examples.text[raw], np.unique(examples.text[raw])[:_RAW_TEXTS])])
     taught = table.Encoded(np.concatenate([uses, raw.uses]), torch.cat([encoded, raw.vectors]))
-    tokenizer = Tokenizer.from_file(str(work / BASE / "tokenizer.json"))
+    defined = table.Encoded(np.arange(len(definitions)), definitions)
+    distil_to(work / "fast", model, taught, defined, vectors, _FAST_STEPS)
+
+
+def distil_to(
+    folder: Path, model: Learner, taught: table.Encoded, defined: table.Encoded, vectors: Tensor, steps: int
+) -> None:
+    """Teach a student as `fast.distil` does, and save its encoder and its sense vectors."""
+    tokenizer = Tokenizer.from_file(str(model.encoder.folder / "tokenizer.json"))
     subwords = list(map(tokenizer.id_to_token, range(tokenizer.get_vocab_size())))
     embeddings = model.encoder.embeddings.detach()
     student = fast.Student(subwords, embeddings, model.encoder.width, fast.WIDTH, fast.DISTANCES)
-    vectors = fast.distil(student, examples, taught, definitions, vectors, _FAST_STEPS)
-    student.save(work / "fast/encoder")
-    write_vectors(work / "fast" / VECTORS, vectors, vectors, fast.WIDTH)
+    vectors = fast.distil(student, model.examples, taught, defined, vectors, steps)
+    student.save(folder / "encoder")
+    write_vectors(folder / VECTORS, vectors, vectors, fast.WIDTH)
 
 
 def _model(work: Path, *, tuned: bool = False) -> BiEncoder:
@@ -100,7 +107,7 @@ def _model(work: Path, *, tuned: bool = False) -> BiEncoder:
     examples = Examples(Task.load(work / TASK), work / BASE / "tokenizer.json")
     model = BiEncoder(Transformer(work / BASE, _LAYERS), examples)
     if tuned:
-        model.load_state_dict(torch.load(work / _TUNED))
+        model.load_state_dict(torch.load(work / _TUNED)[0])
     return model
 
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional as F
 
 from .batches import Examples
-from .tuning import SCALE, BiEncoder, RowAdagrad, cross_entropy
+from .tuning import SCALE, Learner, RowAdagrad, cross_entropy
 
 log = logging.getLogger(__name__)
 
@@ -18,13 +18,13 @@ _BATCH = 512  # uses
 
 
 class Encoded(NamedTuple):
-    """Some of a task's uses, with their unit vectors."""
+    """Some of a task's uses, or of its senses, with their unit vectors."""
 
     uses: np.ndarray
     vectors: Tensor
 
 
-def encode(model: BiEncoder, uses: np.ndarray) -> Encoded:
+def encode(model: Learner, uses: np.ndarray) -> Encoded:
     uses = uses[np.argsort(model.examples.text[uses], kind="stable")]
     return Encoded(uses, model.encode(uses))
 
@@ -52,18 +52,18 @@ def means_of(examples: Examples, labels: Encoded) -> Tensor:
 
 def refined(examples: Examples, table: Tensor, labels: Encoded, rate: float, passes: int = 2) -> Tensor:
     """Return the table after a few passes of logistic regression, with the encoder held still."""
-    residuals, rng = RowAdagrad(nn.Parameter(torch.zeros_like(table))), np.random.default_rng(0)
+    residuals, rng = RowAdagrad(torch.zeros_like(table)), np.random.default_rng(0)
     for _ in range(passes):
         for rows in np.array_split(rng.permutation(len(labels.uses)), len(labels.uses) // _BATCH + 1):
             senses, prior, cells = examples.choices(labels.uses[rows])
             right = examples.right[cells] & np.isfinite(prior)
             senses, prior, right = map(torch.as_tensor, (senses, prior, right))
             touched, columns = senses.unique(return_inverse=True)
-            vectors = F.normalize(table[touched] + F.embedding(touched, residuals.table, sparse=True))
+            vectors = F.normalize(table[touched] + residuals(touched))
             logits = SCALE * labels.vectors[rows] @ vectors.T
             cross_entropy(logits, columns, prior, right).mean().backward()
             residuals.step(rate)
-    return F.normalize(table + residuals.table.detach())
+    return F.normalize(table + residuals.table)
 
 
 def accuracies(examples: Examples, development: Encoded, table: Tensor) -> list[float]:

@@ -13,6 +13,9 @@ from gogi.learn.arrays import limits_of
 
 Role = Literal["labels", "raw", "development"]
 
+WHOLE = -1
+"""As the start of a use, this stands for the mean vector of its whole text."""
+
 
 class Use(NamedTuple):
     """A word in its text. `senses` are its candidates, each with a log `prior`; any of `right` is right."""

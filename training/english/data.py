@@ -1,26 +1,30 @@
-"""Labelled sentences from SemCor, and from WordNet's examples and definitions."""
+"""Labelled English: SemCor and MASC by document, and WordNet's examples and definitions."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
-from gogi.datasets.all_words import read_semcor_sentences
+from gogi.datasets.all_words import join_tokens, read_semcor_sentences
 from gogi.datasets.instances import read_instances
 from gogi.dictionary import Dictionary, fold
+from gogi.files.jsonl import read_objects
+from gogi.files.markup import elements
+from gogi.files.opening import open_one
 from gogi.languages import load_language
 from gogi.languages.english.inflection import forms
 from gogi.languages.language import Target
+from gogi.model.context import windows
 
 from .lexicon import Lexicon
 
-HELD_OUT = 23
-"""One fully tagged SemCor document in this many is kept for development."""
-
+_SEMCOR_HELD_OUT, _MASC_HELD_OUT = 23, 12  # one document in this many is kept for development
 _WORD = re.compile(r"\b[a-z]{3,}\b")
 _QUOTES = {"``": '"', "''": '"'}
 
@@ -45,52 +49,107 @@ class Labelled(NamedTuple):
         return [(label.start, label.end) for label in self.labels if label.start < end and label.end > start]
 
 
+Document = list[Labelled]
+
+
 class Data(NamedTuple):
-    semcor: list[Labelled]
-    held_out: list[Labelled]
+    """SemCor's documents for training and those `held_out`, and sentences from WordNet itself."""
+
+    semcor: list[Document]
+    held_out: list[Document]
     examples: list[Labelled]
     definitions: list[Labelled]
 
 
-def read_data(semcor: Path, lexicon: Lexicon) -> Data:
+def labeller(lexicon: Lexicon) -> Callable[[str, int, int, list[int]], Label]:
     readings = cache(lexicon.readings)
 
     def label(text: str, start: int, end: int, senses: list[int]) -> Label:
         # The words of a multi-word unit compete with it, as they do in raw text.
         rivals = [sense for word in fold(text[start:end]).split() for sense in readings(word)]
-        return Label(start, end, tuple(senses), tuple(dict.fromkeys(lexicon.siblings(senses[0]) + rivals)))
+        own = [sibling for sense in senses for sibling in lexicon.siblings(sense)]
+        return Label(start, end, tuple(senses), tuple(dict.fromkeys(own + rivals)))
 
-    documents: dict[str, list[Labelled]] = {}
+    return label
+
+
+def in_windows(documents: Iterable[Document], size: int) -> list[Labelled]:
+    """Join each document's sentences as the tagger does, and return the windows that have labels."""
+    joined = []
+    for document in documents:
+        placed = zip(document, windows([sentence.text for sentence in document], size), strict=True)
+        for text, own in groupby(placed, lambda pair: pair[1][0]):
+            labels = [
+                label._replace(start=label.start + shift, end=label.end + shift)
+                for sentence, (_, shift) in own
+                for label in sentence.labels
+            ]
+            joined += [Labelled(text, labels)] if labels else []
+    return joined
+
+
+def read_data(semcor: Path, lexicon: Lexicon) -> Data:
+    label = labeller(lexicon)
+    documents: dict[str, Document] = {}
     for document, _, _, words in read_semcor_sentences(semcor):
         text, labels = "", []
         for word in words:
             surface = _QUOTES.get(word.surface, word.surface.replace("_", " "))
             text += surface if surface == "n't" or not text else " " + surface
-            senses = [lexicon.by_key[key] for key in word.keys if key in lexicon.by_key]
-            if senses and not word.name:
+            if (senses := lexicon.numbers(word.keys)) and not word.name:
                 labels.append(label(text, len(text) - len(surface), len(text), senses))
-        if labels:
-            documents.setdefault(document, []).append(Labelled(text, labels))
+        documents.setdefault(document, []).append(Labelled(text, labels))
     # Half of the documents have only their verbs tagged.
     full = [name for name, sentences in documents.items() if sum(len(s.labels) for s in sentences) > 600]
-    held = full[HELD_OUT // 2 :: HELD_OUT]
+    held = full[_SEMCOR_HELD_OUT // 2 :: _SEMCOR_HELD_OUT]
     return Data(
-        semcor=[sentence for name in documents if name not in held for sentence in documents[name]],
-        held_out=[sentence for name in held for sentence in documents[name]],
+        semcor=[documents[name] for name in documents if name not in held],
+        held_out=[documents[name] for name in held],
         examples=[Labelled(text, [label(text, *span, [sense])]) for text, span, sense in _examples(lexicon)],
         definitions=[
             Labelled(text, [label(text, *span, [sense]) for span, sense in found])
-            for text, found in _definitions(lexicon, readings)
+            for text, found in _definitions(lexicon, cache(lexicon.readings))
         ],
     )
 
 
-def read_raganato(folder: Path, name: str, lexicon: Lexicon) -> list[Labelled]:
-    labels: dict[str, list[Label]] = {}
+def read_raganato(folder: Path, name: str, lexicon: Lexicon) -> list[Document]:
+    label, documents = labeller(lexicon), {}
     for each in read_instances(folder / f"{name}.data.xml", key=folder / f"{name}.gold.key.txt"):
-        senses = tuple(lexicon.by_key[key] for key in each.senses)
-        labels.setdefault(each.text, []).append(Label(each.start, each.end, senses, ()))
-    return [Labelled(*pair) for pair in labels.items()]
+        labels = documents.setdefault(each.id.partition(".")[0], {}).setdefault(each.text, [])
+        labels.append(label(each.text, each.start, each.end, lexicon.numbers(each.senses)))
+    return [[Labelled(*pair) for pair in sentences.items()] for sentences in documents.values()]
+
+
+def read_masc(file: Path, lexicon: Lexicon) -> tuple[list[Document], list[Document]]:
+    """Return the documents for training, and those for development.
+
+    A label is an Oxford sense, and any of the WordNet senses that it maps to may be the right one.
+    """
+    label, parts = labeller(lexicon), ([], [])
+
+    def sentence(row: dict) -> Labelled:
+        known = ((each, lexicon.numbers(each["senses"])) for each in row["labels"])
+        text = row["text"]
+        return Labelled(text, [label(text, each["start"], each["end"], own) for each, own in known if own])
+
+    with open_one(file) as opened:
+        for name, rows in groupby((row for _, row in read_objects(opened)), lambda row: row["document"]):
+            parts[crc32(name.encode()) % _MASC_HELD_OUT == 0].append(list(map(sentence, rows)))
+    return parts
+
+
+def read_gloss_corpus(folder: Path, lexicon: Lexicon) -> Iterator[Labelled]:
+    """Yield WordNet's definitions with the senses that Princeton gave their single words."""
+    label = labeller(lexicon)
+    for path in sorted(folder.glob("*.xml.gz")):
+        with open_one(path) as file:
+            for definition in elements(file, "def"):
+                words = [w for w in definition.iter("wf", "cf") if "".join(w.itertext()).strip()]
+                text, spans = join_tokens(["".join(word.itertext()).strip() for word in words])
+                senses = (lexicon.numbers(tag.get("sk") for tag in word.findall("id")) for word in words)
+                pairs = zip(spans, senses, strict=True)
+                yield Labelled(text, [label(text, *span, own) for span, own in pairs if own])
 
 
 def count_senses(sentences: list[Labelled], lexicon: Lexicon) -> np.ndarray:

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 from msgspec import structs
+from scipy.optimize import brentq
 from sklearn.linear_model import LogisticRegression
 
 from gogi.dictionary import Dictionary
 from gogi.instance import Instance
 from gogi.languages.english.inflection import OPEN_CLASSES
 from gogi.languages.language import Target
+from gogi.learn.arrays import ranked_within, softmax_within
 from gogi.scorers.scorer import candidate_limits
 from gogi.scorers.sense_vectors.scorer import Weights
 from gogi.scorers.sense_vectors.wordnet import WordNetInventory
@@ -44,14 +46,45 @@ def _given(name: str, sentences: list[Labelled], inventory: WordNetInventory) ->
     return cases_of(f"{name}, given", inventory, instances, "en")
 
 
-def _raw(name: str, sentences: list[Labelled], inventory: WordNetInventory) -> Cases:
-    """Return the targets that are found in the text with a right sense among their candidates."""
+def _raw(name: str, sentences: list[Labelled], inventory: WordNetInventory, hopeless: bool = False) -> Cases:
+    """Return the labelled targets in the text. A `hopeless` one has no right sense among its candidates."""
     pairs: list[tuple[Target, list[str]]] = []
     for sentence, target in found_in(sentences, inventory.packed):
         right = sentence.senses_at(target.start, target.end)
-        if keys := [sense.id for sense in target.senses if inventory.packed.numbers[sense.id] in right]:
+        keys = [sense.id for sense in target.senses if inventory.packed.numbers[sense.id] in right]
+        if keys or (hopeless and right):
             pairs.append((target, keys))
     return Cases(f"{name}, raw", inventory, *zip(*pairs, strict=True))
+
+
+def tempered(calibration: Calibration, weights: Weights, parts: dict[str, list[Labelled]]) -> Weights:
+    """Scale the weights until the answers in raw text are, on average, as sure as they are right.
+
+    The likelihood knows nothing of the words whose right sense is not among the candidates.
+    """
+    inventory, groups = WordNetInventory(), []
+    for name, part in parts.items():
+        cases = _raw(name, part, inventory, hopeless=True)
+        priors = inventory.describe(cases.targets)[1] @ weights.prior
+        scores = weights.scale * calibration.cosines(cases) + priors
+        groups.append((scores, candidate_limits(cases.targets), _right(cases)))
+
+    def excess(factor: float) -> float:
+        gaps = []
+        for scores, limits, right in groups:
+            best = ranked_within(scores, limits)[limits[:-1]]
+            gaps.append(softmax_within(factor * scores, limits)[best].mean() - right[best].mean())
+        return float(np.mean(gaps))
+
+    factor = brentq(excess, 0.5, 2)
+    log.info("the weights are scaled by %.2f", factor)
+    scale, *prior = (factor * np.array([weights.scale, *weights.prior])).round(3).tolist()
+    return structs.replace(weights, scale=scale, prior=prior)
+
+
+def _right(cases: Cases) -> np.ndarray:
+    pairs = zip(cases.targets, cases.answers, strict=True)
+    return np.array([sense.id in ids for target, ids in pairs for sense in target.senses])
 
 
 class _Forgetful(WordNetInventory):
@@ -69,11 +102,8 @@ def fit_new_senses(
     cases = _given("new senses", sentences, _Forgetful(whole))
     features = cases.inventory.describe(cases.targets)[1]
     scores = weights.scale * calibration.cosines(cases, examples) + features[:, :-1] @ weights.prior[:-1]
-    right = [
-        s.id in ids for target, ids in zip(cases.targets, cases.answers, strict=True) for s in target.senses
-    ]
     table, limits = np.column_stack([scores, features[:, -1]]), candidate_limits(cases.targets)
-    scale, new = fit_logit(table, limits, np.array(right), start=1)
+    scale, new = fit_logit(table, limits, _right(cases), start=1)
     return structs.replace(weights, prior=[*weights.prior[:-1], round(float(new / scale), 3)])
 
 

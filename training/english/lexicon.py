@@ -1,6 +1,7 @@
 """WordNet as numbered senses and synsets."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,6 +40,10 @@ class Lexicon:
         for n, sense in enumerate(self.senses):
             self.by_lemma[sense.lemma, sense.pos].append(n)
             self.by_synset[sense.synset].append(n)
+
+    def numbers(self, keys: Iterable[str]) -> list[int]:
+        """Return the senses with these keys, but for any that WordNet 3.0 lacks."""
+        return [self.by_key[key] for key in keys if key in self.by_key]
 
     def siblings(self, sense: int) -> list[int]:
         """Return the senses with this one's lemma and part of speech, itself among them."""

@@ -10,10 +10,11 @@ from safetensors.numpy import save_file
 
 from gogi.languages.english.inflection import OPEN_CLASSES
 from gogi.languages.english.particles import PARTICLES
-from gogi.scorers.sense_vectors.packed_wordnet import RELATIONS, PackedWordNet
+from gogi.scorers.sense_vectors.packed_wordnet import RARITY_STEPS, RELATIONS, PackedWordNet
 
-from .data import Data, count_senses, found_in
+from .data import Data, count_senses, found_in, in_windows
 from .lexicon import Lexicon, WordSense
+from .written import read_written
 
 
 def write(file: Path, lexicon: Lexicon, data: Data) -> None:
@@ -29,7 +30,7 @@ def write(file: Path, lexicon: Lexicon, data: Data) -> None:
         broader.append(place[lexicon.synsets[above[0]].members[0].key] if above else -1)
     # WordNet's counts include the held-out documents, which would flatter them in calibration. So would
     # its order of senses, which follows the counts and says nothing more.
-    tagged = [sense.tagged for sense in senses] - count_senses(data.held_out, lexicon)
+    tagged = [sense.tagged for sense in senses] - count_senses(in_windows(data.held_out, 0), lexicon)
     spellings = [lexicon.synsets[s.synset].capitalised(s.key.partition("%")[0]) or "" for s in senses]
     places, capitals = np.unique(
         [" ".join(str(n) for n, letter in enumerate(each) if letter.isupper()) for each in spellings],
@@ -44,6 +45,7 @@ def write(file: Path, lexicon: Lexicon, data: Data) -> None:
         "synset": np.array([sense.synset for sense in senses], np.int32),
         "pos": np.array([OPEN_CLASSES.index(sense.pos) for sense in senses], np.int8),
         "count": np.maximum(tagged, 0).astype(np.uint16),
+        "rarity": _rarities(lexicon),
         "broader": np.array(broader, np.int32),
         "places": np.frombuffer("\n".join(places).encode(), np.uint8),
         "capitals": capitals.astype(np.uint16),
@@ -57,12 +59,19 @@ def write(file: Path, lexicon: Lexicon, data: Data) -> None:
     for synset, symbol, key in _distinctions(lexicon, PackedWordNet(file)):
         arrays["relation"][synset], arrays["relative"][synset] = list(RELATIONS).index(symbol) + 1, place[key]
     counts = np.zeros((len(lemmas), 2))
-    for sentence, target in found_in(data.semcor, PackedWordNet(file)):
+    for sentence, target in found_in(in_windows(data.semcor, 0), PackedWordNet(file)):
         span = target.start, target.end
         if target.last - target.first > 1 and (inside := sentence.spans_in(*span)):
             counts[place[target.senses[0].id], 0 if inside == [span] else 1] += 1
     counts *= 255 / np.maximum(counts.max(1, keepdims=True), 255)
     save_file(arrays | {"unit_counts": counts.round().astype(np.uint8)}, file)
+
+
+def _rarities(lexicon: Lexicon) -> np.ndarray:
+    """Return them from the model-written shares. One that is written as 0% is taken for about a half."""
+    shares, rarities = read_written(lexicon).shares, np.zeros(len(lexicon.senses), np.uint8)
+    rarities[list(shares)] = np.rint(RARITY_STEPS * np.log(103 / (np.array([*shares.values()]) + 0.5)))
+    return rarities
 
 
 def _is_collocation(sense: WordSense, lexicon: Lexicon) -> bool:

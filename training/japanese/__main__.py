@@ -63,7 +63,8 @@ class Japanese(Build):
             weights, examples = calibration.fit_own(own)
             return Settings({"jmdict": calibration.fit(prose)[0], "own": weights}, examples)
 
-        self.write_models(calibrate, [self.work / LEARNED])
+        for name, folder in (("ja", self.work / "full"), ("ja-fast", self.work / "fast")):
+            self.write_model(name, folder, folder / "encoder", calibrate, [self.work / LEARNED])
 
     def multilingual(self) -> None:
         """Fit the model for third languages. Japanese stands in for them, since its encoder is not tuned."""

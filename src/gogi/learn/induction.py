@@ -38,11 +38,11 @@ class MergeWeights(NamedTuple):
 
 
 # For the encoder of `en`, on a word that WordNet has, and on any other.
-ENGLISH_LISTED = MergeWeights(target=5.35, context=3.45, posteriors=-3.33, smallness=-0.12, constant=-5.29)
-ENGLISH_UNLISTED = MergeWeights(target=11.18, context=3.82, smallness=1.73, constant=-12.14)
+ENGLISH_LISTED = MergeWeights(target=5.15, context=1.55, posteriors=-3.65, smallness=-0.49, constant=-3.2)
+ENGLISH_UNLISTED = MergeWeights(target=11.81, context=0.93, smallness=0.03, constant=-9.54)
 JAPANESE = MergeWeights(target=6.44, context=4.55, smallness=5.88, constant=-10.8)
 # Cosines differ from one encoder to the next, while a distance over the clusters' spread has no scale.
-ANY_ENCODER = MergeWeights(separation=-4.48, smallness=3.66, constant=1.2)
+ANY_ENCODER = MergeWeights(separation=-5.25, smallness=2.82, constant=2.09)
 
 
 class Clusters:

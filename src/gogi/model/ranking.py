@@ -80,6 +80,8 @@ def ranked(
         best = senses[first]
         record.synset, record.ili, record.category = best.synset, best.ili, best.category
         record.edition = edition
+        if candidates[first].probability < scores.sure and best.is_bare:
+            record.status = "unsure"
     kept: list[Record | None] = [*records]
     for number in scores.rejected:
         kept[number] = None

@@ -19,12 +19,14 @@ class Scores(NamedTuple):
     """The probability of each target's candidates, end to end, and how badly the best of each target's fits.
 
     `rejected` numbers the targets that are none of their candidates after all, such as a chance run of
-    words that spells an idiom.
+    words that spells an idiom. `sure` is the probability that a bare sense needs for ``ok``, if that is
+    more than others need.
     """
 
     probabilities: Floats
     novelty: Floats
     rejected: Sequence[int] = ()
+    sure: float = 0.0
 
 
 class Scorer(Protocol):

@@ -39,6 +39,9 @@ RELATIONS = {
 }
 """How a label words each of WordNet's pointers, the most telling first."""
 
+RARITY_STEPS = 32
+"""A sense's rarity is the logarithm of one over its share of its word's uses, in so many steps a unit."""
+
 _RELATIONS = list(RELATIONS.values())
 _SYNONYMS = 4  # shown in place of a definition
 
@@ -48,10 +51,10 @@ class PackedWordNet(Dictionary):
 
     Senses are numbered by lemma, part of speech and rank. `arrays` holds, for each lemma, its
     ``first_sense`` and its ``unit_counts`` in SemCor (as one word, and as a chance run of words); for each
-    sense, its ``synset``, ``pos``, ``count``, the ``kind`` that ends its key, the places of its
-    ``capitals``, and whether it is a ``collocation``; and for each synset,
-    its ``offset``, whether it is an ``instance``, the lemma of a
-    ``broader`` one or -1, and a ``relation`` to a ``relative`` lemma, where its label needs one.
+    sense, its ``synset``, ``pos``, ``count``, ``rarity`` (0 if no share is known), the ``kind`` that ends its
+    key, the places of its ``capitals``, and whether it is a ``collocation``; and for each synset, its
+    ``offset``, whether it is an ``instance``, the lemma of a ``broader`` one or -1, and a ``relation`` to a
+    ``relative`` lemma, where its label needs one.
     """
 
     edition = WORDNET_3_0

@@ -14,12 +14,13 @@ from gogi.dictionary import Dictionary, Sense
 from gogi.encoders.encoder import Encoder
 from gogi.languages import load_language
 from gogi.languages.language import Target
-from gogi.learn.arrays import Floats, softmax_within
+from gogi.learn.arrays import Floats, softmax_within, unit
+from gogi.learn.packing import unpack
 from gogi.memo import Memo
 from gogi.scorers.manifest import Manifest, damaged
 from gogi.scorers.scorer import Scores, candidate_limits
 from gogi.scorers.sense_vectors.inventory import Inventory, OwnInventory
-from gogi.scorers.sense_vectors.vectors import PROJECTION, VECTORS, SenseVectors, read_vectors
+from gogi.scorers.sense_vectors.vectors import VECTORS, SenseVectors
 
 _BLOCK = 1024  # candidates handled at once; more would fall out of the processor's cache
 _ENCODED = 3000  # uses encoded at once, which bounds the memory that their whole vectors take
@@ -32,23 +33,21 @@ class Weights(msgspec.Struct, frozen=True):
 
     `prior` weighs the inventory's features, `novelty` is the slope and intercept that turn the best cosine
     into the log odds that no sense fits, and `units` is for the inventory's choice of multi-word entries.
+    `sure` is as in `Scores`.
     """
 
     scale: float
     prior: list[float]
     novelty: tuple[float, float]
     units: list[float] = []
+    sure: float = 0.0
 
 
 class Settings(msgspec.Struct, frozen=True):
-    """The `weights` for each kind of dictionary, and how much `examples` count beside a definition.
-
-    A model that `shares` the vectors of another has only a projection to them. A saved copy holds both.
-    """
+    """The `weights` for each kind of dictionary, and how much `examples` count beside a definition."""
 
     weights: dict[str, Weights]
     examples: float
-    shares: str | None = None
 
 
 class SenseVectorScorer:
@@ -58,11 +57,10 @@ class SenseVectorScorer:
         self, folder: Path, language: str, encoder: Encoder, inventory: Inventory, settings: Settings
     ):
         self.inventory, self._folder, self._encoder = inventory, folder, encoder
-        arrays = read_vectors(folder, settings.shares)
-        self.vectors = SenseVectors(arrays, encoder, load_language(language), settings.examples)
+        self.vectors = SenseVectors(folder / VECTORS, encoder, load_language(language), settings.examples)
         self._weights = settings.weights[inventory.name]
         # All that a word's candidates need is worked out once, and kept as the bytes of these records.
-        width = min(self.vectors.projection.shape)
+        width = self.vectors.projection.shape[1]
         self._record = np.dtype([("vector", np.int8, width), ("step", np.float32), ("prior", np.float32)])
         self._candidates: Memo[Hashable, bytes] = Memo(40_000)
 
@@ -75,13 +73,14 @@ class SenseVectorScorer:
             softmax_within(weights.scale * cosines + priors, limits),
             odds / (1 + odds),
             self.inventory.rejected(targets, cosines, weights.units),
+            weights.sure,
         )
 
     def evidence(self, targets: Sequence[Target], vectors: Floats | None = None) -> tuple[Floats, Floats]:
         """Return each candidate's cosine with its use, and its prior."""
         blocks = ([target.mention for target in targets[block]] for block in _blocks(len(targets), _ENCODED))
         encoded = map(self._encoder.encode, blocks) if vectors is None else [vectors]
-        uses = np.concatenate([self.vectors.of_uses(each[:, 0]) for each in encoded])
+        uses = np.concatenate([unit(each[:, 0]) @ self.vectors.projection for each in encoded])
         records = self._records(targets)
         owners = np.arange(len(targets)).repeat([len(target.senses) for target in targets])
         products = [
@@ -101,7 +100,7 @@ class SenseVectorScorer:
             records = np.empty(len(senses), self._record)
             packed = self.vectors.packed(senses, rows, self.inventory.dictionary)
             for block in _blocks(len(senses)):
-                vectors = self.vectors.of_senses(packed[block])
+                vectors = unit(unpack(packed[block]))
                 records["step"][block] = steps = np.abs(vectors).max(1) / 120
                 records["vector"][block] = np.rint(vectors / steps[:, None])
             records["prior"] = features @ self._weights.prior
@@ -113,10 +112,8 @@ class SenseVectorScorer:
         return np.frombuffer(b"".join(filter(None, known)), self._record)
 
     def save(self, folder: Path) -> None:
-        self.vectors.save(folder)
         for file in self._folder.glob("*.safetensors"):
-            if file.name not in (VECTORS, PROJECTION):
-                shutil.copyfile(file, folder / file.name)
+            shutil.copyfile(file, folder / file.name)
 
 
 def _blocks(count: int, size: int = _BLOCK) -> list[slice]:

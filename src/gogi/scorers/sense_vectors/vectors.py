@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file, save
+from safetensors.numpy import load_file
 
 from gogi import progress
 from gogi.corpus.examples import example_instances
@@ -14,20 +14,13 @@ from gogi.encoders.encoder import Encoder
 from gogi.languages.language import Language
 from gogi.languages.targets import targets_of
 from gogi.learn.arrays import Floats, Integers, unit
-from gogi.learn.packing import pack, unpack
+from gogi.learn.packing import pack
 from gogi.memo import Memo
 from gogi.scorers.word_data import definitions_of
 
-VECTORS, PROJECTION = "senses.safetensors", "projection.safetensors"
+VECTORS = "senses.safetensors"
 
 Packed = NDArray[np.uint8]
-
-
-def read_vectors(folder: Path, shares: str | None) -> dict[str, np.ndarray]:
-    """Return a model's own vectors, or else those that it `shares` with a model beside it."""
-    if not shares or (folder / VECTORS).exists():
-        return load_file(folder / VECTORS)
-    return load_file(folder.absolute().with_name(shares) / VECTORS) | load_file(folder / PROJECTION)
 
 
 class SenseVectors:
@@ -36,28 +29,11 @@ class SenseVectors:
     `examples` is how much the mean of a sense's examples counts beside its definition.
     """
 
-    def __init__(
-        self, arrays: dict[str, np.ndarray], encoder: Encoder, analyser: Language, examples: float
-    ) -> None:
+    def __init__(self, file: Path, encoder: Encoder, analyser: Language, examples: float) -> None:
+        arrays = load_file(file)
         self.projection, self._learned = arrays["projection"], arrays["vectors"]
         self._encoder, self._analyser, self._examples = encoder, analyser, examples
-        self._narrow_encoder = len(self.projection) < self.projection.shape[1]
         self._made: Memo[str, dict[str, Packed]] = Memo(20_000)
-
-    def save(self, folder: Path) -> None:
-        (folder / VECTORS).write_bytes(save({"projection": self.projection, "vectors": self._learned}))
-
-    def of_uses(self, vectors: Floats) -> Floats:
-        """Return the encoder's vectors in the space where they meet the senses', the narrower of the two."""
-        return unit(vectors) if self._narrow_encoder else np.asarray(unit(vectors) @ self.projection)
-
-    def of_senses(self, packed: Packed) -> Floats:
-        """Return packed vectors in that space."""
-        vectors = unit(unpack(packed))
-        if not self._narrow_encoder:
-            return vectors
-        # In single precision, a row's last digits would depend on the rest of the batch.
-        return np.asarray(vectors.astype(np.float64) @ self.projection.T, np.float32)
 
     def packed(self, senses: Sequence[Sense], rows: Integers, dictionary: Dictionary) -> Packed:
         """Return the vectors of senses, given their rows among the learned ones, or -1."""

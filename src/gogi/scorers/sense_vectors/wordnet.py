@@ -1,4 +1,4 @@
-"""What the English models know of WordNet: a vector a synset, and how SemCor uses each word."""
+"""What the English models know of WordNet: a vector a synset, and how common each sense is."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -15,7 +15,7 @@ from gogi.learn.arrays import Floats, Integers
 from gogi.scorers.manifest import READY
 from gogi.scorers.scorer import candidate_limits
 from gogi.scorers.sense_vectors.keyed_wordnet import KeyedWordNet
-from gogi.scorers.sense_vectors.packed_wordnet import PackedWordNet
+from gogi.scorers.sense_vectors.packed_wordnet import RARITY_STEPS, PackedWordNet
 
 WORDNET = READY / "wordnet.safetensors"
 
@@ -54,8 +54,9 @@ class WordNetInventory:
             for sense in target.senses
         ]
         counts = np.log1p(2.0 * self._take("count", senses, 0))
+        rarities = self._take("rarity", senses, 0) / RARITY_STEPS
         # A vector that is made from a definition fits less closely than a learned one, even when it is right.
-        return self._take("synset", senses, -1), np.column_stack([counts, preferences, senses < 0])
+        return self._take("synset", senses, -1), np.column_stack([counts, preferences, rarities, senses < 0])
 
     def rejected(self, targets: Sequence[Target], cosines: Floats, weights: Sequence[float]) -> list[int]:
         """A logistic model chooses between each multi-word entry and its words.
