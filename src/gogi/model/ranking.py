@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import compress, count, pairwise
-from operator import attrgetter, getitem, ne
+from operator import attrgetter, ne
 
 import numpy as np
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ SURE = 0.75
 NOVEL = 0.5
 """The novelty from which a record is ``unsure`` whatever its probability, since no sense seems to fit."""
 
-_SENSES, _WORD = attrgetter("senses"), attrgetter("word")
+_WORD = attrgetter("word")
 
 
 def ranked(
@@ -36,7 +36,8 @@ def ranked(
     shown = np.minimum(sizes, min(top, len(order))) if top else sizes
     chosen, firsts = order[ranges(starts, starts + shown)], limits_of(shown).tolist()
     owners = list(map(targets.__getitem__, np.arange(len(targets)).repeat(shown).tolist()))
-    senses = list(map(getitem, map(_SENSES, owners), (chosen - starts.repeat(shown)).tolist()))
+    places: list[int] = (chosen - starts.repeat(shown)).tolist()
+    senses = [owner.senses[place] for owner, place in zip(owners, places, strict=True)]
     candidates = [
         Candidate(sense.id, probability, sense.translation or sense.definition)
         for sense, probability in zip(senses, _rounded(scores.probabilities[chosen]), strict=True)
