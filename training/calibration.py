@@ -17,7 +17,7 @@ from gogi.instance import Instance
 from gogi.languages import load_language
 from gogi.languages.language import Target
 from gogi.languages.targets import targets_of
-from gogi.learn.arrays import limits_of, ranked_within, softmax_within
+from gogi.learn.arrays import ranked_within, softmax_within
 from gogi.model.ranking import SURE
 from gogi.scorers.scorer import candidate_limits
 from gogi.scorers.sense_vectors.inventory import Inventory, OwnInventory
@@ -42,6 +42,18 @@ class Cases(NamedTuple):
     targets: Sequence[Target]
     answers: Sequence[Sequence[str]]
     weight: float = 1.0
+
+    @property
+    def right(self) -> np.ndarray:
+        """Whether each candidate is a right sense."""
+        pairs = zip(self.targets, self.answers, strict=True)
+        return np.array([sense.id in ids for target, ids in pairs for sense in target.senses])
+
+    def best(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the probability of each target's best candidate, and whether that is right."""
+        limits = candidate_limits(self.targets)
+        best = ranked_within(scores, limits)[limits[:-1]]
+        return softmax_within(scores, limits)[best], self.right[best]
 
 
 def cases_of(
@@ -80,13 +92,16 @@ class Calibration:
         settings = Settings({cases.inventory.name: Weights(1, [0] * width, (0, 0))}, examples)
         return SenseVectorScorer(*self._model, cases.inventory, settings).evidence(cases.targets)[0]
 
+    def scores(self, cases: Cases, weights: Weights, examples: float = 0.0) -> np.ndarray:
+        priors = cases.inventory.describe(cases.targets)[1] @ weights.prior
+        return weights.scale * self.cosines(cases, examples) + priors
+
     def fit(self, groups: Sequence[Cases], examples: float = 0.0) -> tuple[Weights, float]:
         """Return the weights, and the mean log likelihood of the right senses."""
         cosines = np.concatenate([self.cosines(cases, examples) for cases in groups])
         features = np.column_stack([cosines, np.vstack([c.inventory.describe(c.targets)[1] for c in groups])])
-        pairs = [pair for cases in groups for pair in zip(cases.targets, cases.answers, strict=True)]
-        limits = limits_of([len(target.senses) for target, _ in pairs])
-        right = np.array([sense.id in answers for target, answers in pairs for sense in target.senses])
+        limits = candidate_limits([target for cases in groups for target in cases.targets])
+        right = np.concatenate([cases.right for cases in groups])
         counts = np.concatenate([np.full(len(c.targets), c.weight / len(c.targets)) for c in groups])
         counts /= counts.mean()
         weights = fit_logit(features, limits, right, counts, start=15)
@@ -113,16 +128,9 @@ class Calibration:
         for cases in groups:
             senses = [sense for target in cases.targets for sense in target.senses]
             if all(sense.is_bare for sense in senses) and not cases.inventory.dictionary.edition.by_frequency:
-                scores = (
-                    weights.scale * self.cosines(cases)
-                    + cases.inventory.describe(cases.targets)[1] @ weights.prior
-                )
-                limits = candidate_limits(cases.targets)
-                chances = softmax_within(scores, limits)
-                best = ranked_within(chances, limits)[limits[:-1]]
-                hits = [senses[n].id in right for n, right in zip(best, cases.answers, strict=True)]
-                passing = chances[best] >= bars[:, None]
-                precisions.append((passing @ np.array(hits, float) + _PRECISION) / (passing.sum(1) + 1))
+                chances, hits = cases.best(self.scores(cases, weights))
+                passing = chances >= bars[:, None]
+                precisions.append((passing @ hits.astype(float) + _PRECISION) / (passing.sum(1) + 1))
         return round(float(min(bars[np.mean(precisions, 0) >= _PRECISION], default=bars[-1])), 2)
 
 

@@ -12,7 +12,6 @@ from gogi.dictionary import Dictionary
 from gogi.instance import Instance
 from gogi.languages.english.inflection import OPEN_CLASSES
 from gogi.languages.language import Target
-from gogi.learn.arrays import ranked_within, softmax_within
 from gogi.scorers.scorer import candidate_limits
 from gogi.scorers.sense_vectors.scorer import Weights
 from gogi.scorers.sense_vectors.wordnet import WordNetInventory
@@ -62,29 +61,17 @@ def tempered(calibration: Calibration, weights: Weights, parts: dict[str, list[L
 
     The likelihood knows nothing of the words whose right sense is not among the candidates.
     """
-    inventory, groups = WordNetInventory(), []
-    for name, part in parts.items():
-        cases = _raw(name, part, inventory, hopeless=True)
-        priors = inventory.describe(cases.targets)[1] @ weights.prior
-        scores = weights.scale * calibration.cosines(cases) + priors
-        groups.append((scores, candidate_limits(cases.targets), _right(cases)))
+    groups = [_raw(name, part, WordNetInventory(), hopeless=True) for name, part in parts.items()]
+    scored = [(cases, calibration.scores(cases, weights)) for cases in groups]
 
     def excess(factor: float) -> float:
-        gaps = []
-        for scores, limits, right in groups:
-            best = ranked_within(scores, limits)[limits[:-1]]
-            gaps.append(softmax_within(factor * scores, limits)[best].mean() - right[best].mean())
-        return float(np.mean(gaps))
+        answers = (cases.best(factor * scores) for cases, scores in scored)
+        return float(np.mean([chances.mean() - hits.mean() for chances, hits in answers]))
 
     factor = brentq(excess, 0.5, 2)
     log.info("the weights are scaled by %.2f", factor)
     scale, *prior = (factor * np.array([weights.scale, *weights.prior])).round(3).tolist()
     return structs.replace(weights, scale=scale, prior=prior)
-
-
-def _right(cases: Cases) -> np.ndarray:
-    pairs = zip(cases.targets, cases.answers, strict=True)
-    return np.array([sense.id in ids for target, ids in pairs for sense in target.senses])
 
 
 class _Forgetful(WordNetInventory):
@@ -100,10 +87,9 @@ def fit_new_senses(
 ) -> Weights:
     """Return the weights with the last of the prior, which is that of a sense without a learned vector."""
     cases = _given("new senses", sentences, _Forgetful(whole))
-    features = cases.inventory.describe(cases.targets)[1]
-    scores = weights.scale * calibration.cosines(cases, examples) + features[:, :-1] @ weights.prior[:-1]
-    table, limits = np.column_stack([scores, features[:, -1]]), candidate_limits(cases.targets)
-    scale, new = fit_logit(table, limits, _right(cases), start=1)
+    scores = calibration.scores(cases, structs.replace(weights, prior=[*weights.prior[:-1], 0]), examples)
+    table = np.column_stack([scores, cases.inventory.describe(cases.targets)[1][:, -1]])
+    scale, new = fit_logit(table, candidate_limits(cases.targets), cases.right, start=1)
     return structs.replace(weights, prior=[*weights.prior[:-1], round(float(new / scale), 3)])
 
 
