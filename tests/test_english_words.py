@@ -77,6 +77,26 @@ def test_a_name_has_no_sense_unless_it_is_pointed_at(en, marked):
 
 
 @pytest.mark.parametrize(
+    ("marked", "word", "pos"),
+    [
+        ("[Lawyers] at the firm declined to speak.", "lawyer", "noun"),
+        ("[Bacteria] such as these live in soil.", "bacteria", "noun"),
+        ("[Steel] is also needed for the roof.", "steel", "noun"),
+        ("The trend is shown in [Figure] 2.", "figure", "noun"),
+        ("They hired [about] 25 people.", "about", "adverb"),
+        ("Does anyone still live [there]?", "there", "adverb"),
+    ],
+)
+def test_a_word_that_only_looks_like_a_name_or_a_function_word_has_a_sense(en, marked, word, pos):
+    assert [(record.word, record.pos) for record in at(en, marked)[0]] == [(word, pos)]
+
+
+@pytest.mark.parametrize("marked", ["[Ray] took a drink.", "A book [about] us.", "[There] is no time."])
+def test_a_name_or_a_function_word_in_such_a_place_has_none(en, marked):
+    assert at(en, marked)[0] == []
+
+
+@pytest.mark.parametrize(
     "line", ["Heavy Storms Close Roads Across the Region", "Don't Feed the Animals", "Getting Started"]
 )
 def test_title_case_and_capitals_change_nothing(en, line):

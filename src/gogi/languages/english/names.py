@@ -32,6 +32,7 @@ class _Place(NamedTuple):
     titled: bool
     described: bool
     before_name: bool
+    capital_anyway: bool
 
 
 Senses = tuple[Sense, ...]
@@ -68,6 +69,7 @@ def senses_in_name(
         name.titled,
         ends and _is_described(tokens, name),
         ends and last < len(tokens) and tokens[last].plain.istitle(),
+        last - first == name.last - name.first == 1 and _has_capital_anyway(tokens, first),
     )
     memo = _MEMOS.of(dictionary)
     key = place, bool(listed), *[token.kind for token in tokens[first:last]]
@@ -90,6 +92,8 @@ def _senses(run: Sequence[Word], common: Senses, place: _Place, dictionary: Dict
         return common
     if whole and place.described and not any(INSTANCE in sense.tags for sense in proper):
         return listed  # "the Committee" is a committee
+    if place.capital_anyway and not proper and not _is_given_name(word, (), dictionary):
+        return tuple(dict.fromkeys(listed + common))
     given = bool(proper) and _is_given_name(word, proper, dictionary)
     others = tuple(sense for sense in proper if not _is_person(sense))
     if whole:
@@ -138,6 +142,21 @@ def _is_described(tokens: Sequence[Word], name: Name) -> bool:
     modifies = bool(after) and after[0].pos == "noun" and after[0].tag != "NNP"  # "the Bush administration"
     described = before is not None and (before.tag in ("DT", "POS") or before.lemma in _POSSESSIVES)
     return described and not modifies and not tokens[name.first].plain.isupper()
+
+
+def _has_capital_anyway(tokens: Sequence[Word], place: int) -> bool:
+    """Tell whether a common word would have a capital here too: in *Figure 2*, or to open a sentence.
+
+    A bare singular that did something, or owns something, is still a name: *Ray took a drink*.
+    """
+    word, after = tokens[place], tokens[place + 1 : place + 2]
+    if not word.plain.istitle() or len(word.plain) < 3 or not after:
+        return False
+    if after[0].surface[0].isdigit() and len(after[0].surface.partition(".")[0]) < 3:
+        return True
+    opens = place < 3 and not any(token.surface[0].isalnum() for token in tokens[:place])
+    acts = after[0].tag in ("VBD", "POS", "MD") or after[0].surface in (",", "(", "had", "has")
+    return opens and (not acts or len(lemmas(fold(word.surface), "noun")) > 1)
 
 
 def _is_spelled(sense: Sense, plain: str, dictionary: Dictionary) -> bool:

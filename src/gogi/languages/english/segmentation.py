@@ -1,6 +1,8 @@
 """From every match in a sentence to its words."""
+# ruff: noqa: SIM905
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from operator import attrgetter
 
 from gogi.dictionary import Dictionary, Sense
@@ -18,6 +20,9 @@ COLLOCATION = "collocation"
 """The tag on a multi-word sense in which a word keeps a meaning of its own, as in *back door*."""
 
 _COMPLEMENTS = frozenset(["DT", "JJ", "JJR", "NN", "NNS", "CD", "IN", "TO", "WH"])
+_ADVERBS = frozenset("above before behind below each either inside near outside since there".split())
+_ROUGHLY = frozenset(["about", "around"])
+_ADVERBIAL = _ADVERBS | _ROUGHLY
 _MATCHER = Matcher(look_up)
 
 _Matches = dict[tuple[int, int], tuple[Sense, ...]]  # by first token and end
@@ -30,7 +35,7 @@ def segment(text: str, tokens: Sequence[Word], dictionary: Dictionary, *, everyt
         (n, n + 1): one.senses for n, one in enumerate(alone) if one.senses and (one.content or everything)
     }
     matches |= {(first, last): run.senses for first, last, run in longer if run.senses}
-    matches |= {(n, n + 1): alone[n].senses for n in _main_verbs(tokens)}
+    matches |= {(n, n + 1): alone[n].senses for n in chain(_main_verbs(tokens), _adverbs(tokens))}
     for name in names_in(tokens):
         # A user's own sense of "apple" may well be the company.
         if name.titled or not everything or dictionary.edition.scheme == "wordnet":
@@ -70,6 +75,17 @@ def _main_verbs(tokens: Sequence[Word]) -> Iterator[int]:
     for place in [n for n, token in enumerate(tokens) if token.tag == "AUX" and tokens[-1].surface != "?"]:
         following = (token for token in tokens[place + 1 : place + 5] if token.tag not in ("RB", "NOT"))
         if (word := next(following, None)) and word.tag in _COMPLEMENTS and word.lemma not in ("all", "both"):
+            yield place
+
+
+def _adverbs(tokens: Sequence[Word]) -> Iterator[int]:
+    """Yield each function word that is an adverb here, as in *lives there* and *about ten*."""
+    for place in [n for n, token in enumerate(tokens) if token.lemma in _ADVERBIAL]:
+        following = tokens[min(place + 1, len(tokens) - 1)]
+        if tokens[place].lemma in _ROUGHLY:
+            if following.tag == "CD" or following.surface == "$":
+                yield place
+        elif following.surface in ",.;:!?" or following is tokens[place]:
             yield place
 
 
