@@ -9,6 +9,8 @@ from gogi.dictionaries.wordnet import read_synsets
 from gogi.dictionary import Pos, fold
 from gogi.languages.english.inflection import OPEN_CLASSES, lemmas
 
+_POS = dict(zip("nvar", OPEN_CLASSES, strict=True))
+
 
 class WordSense(NamedTuple):
     key: str
@@ -44,6 +46,12 @@ class Lexicon:
     def numbers(self, keys: Iterable[str]) -> list[int]:
         """Return the senses with these keys, but for any that WordNet 3.0 lacks."""
         return [self.by_key[key] for key in keys if key in self.by_key]
+
+    def named(self, name: str) -> list[int]:
+        """Return the senses with a name such as ``take_off.v#2``, or ``cell.n#1,5`` for two."""
+        word, _, numbers = name.rpartition("#")
+        senses = self.by_lemma[word[:-2].replace("_", " "), _POS[word[-1]]]
+        return [senses[int(number) - 1] for number in numbers.split(",")]
 
     def siblings(self, sense: int) -> list[int]:
         """Return the senses with this one's lemma and part of speech, itself among them."""

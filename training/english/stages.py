@@ -29,25 +29,45 @@ log = logging.getLogger(__name__)
 PRETRAINED = "sentence-transformers/all-MiniLM-L12-v2"
 
 _FROZEN = 3  # layers
-_SCHEDULE = Schedule(steps=4500, uses=12, subwords=2400, rate=2.2e-4, residual_rate=0.15 * 384**0.5, seed=0)
-_FINISH = replace(_SCHEDULE, steps=450, rate=8e-5, seed=1)
-_FINISHING = {"MASC": 0, "SemCor": 1.4, "definitions": 0.5}  # by how much these parts' weights are multiplied
+_BROAD = Schedule(steps=4500, uses=12, subwords=2400, rate=2.2e-4, residual_rate=0.15 * 384**0.5, seed=0)
+_FINE = replace(_BROAD, steps=6000, rate=1.8e-4, seed=1)
+# Each part's weight in the broad steps and in the fine ones, which is about the millions of subwords that it
+# gives there, and then its percentage of en-fast's lessons.
+_WEIGHTS = {
+    "SemCor 420": (1.3, 1.1, 0),
+    "SemCor 280": (1.3, 1.1, 16),
+    "SemCor 0": (1.3, 1.1, 0),
+    "MASC 420": (0.45, 0, 0),
+    "MASC 280": (0.45, 0, 0),
+    "MASC 0": (0.45, 0, 0),
+    "prose 280": (0, 1.8, 0),
+    "prose 0": (0, 2.8, 22),
+    "examples": (1.0, 0.5, 3),
+    "written": (3.6, 2.0, 13),
+    "joined": (1.2, 1.0, 0),
+    "pairs": (0, 0.2, 0),
+    "definitions": (2.0, 0.9, 0),
+    "gloss corpus": (0.3, 0.15, 0),
+    "raw": (0, 0, 46),
+}
+_BROAD_MIX, _FINE_MIX, _LESSONS = (
+    {name: row[column] for name, row in _WEIGHTS.items() if row[column]} for column in range(3)
+)
 _SHOWN = ("examples", "written")  # the parts whose uses a synset's vector is moved towards
 _RELATIVES = ("@", "~", "+", "&", "$", "\\")  # as it is towards the synsets that these point to
 _MIXES = list(product((0.2, 0.4, 0.6, 0.8), (0, 0.15, 0.3)))  # of those two, beside the tuned vector
 _WIDTH = 256  # numbers kept of a synset's vector
-_LESSONS = {"SemCor 280": 20, "MASC 0": 8, "examples": 4, "written": 16, "raw": 52}  # en-fast's, by share
 _RAW_WINDOWS, _FAST_STEPS = 60_000, 12_000
 _GLOSSES, _TUNED, _FITTED = "glosses.npy", "tuned.pt", "fitted.pt"
 
 
 def tune_encoder(work: Path, lexicon: Lexicon) -> None:
-    """The last steps go without MASC, whose coarse labels let a word drift among close senses."""
+    """MASC is only for the broad steps, since its coarse labels let a word drift among close senses."""
     model = _model(work, lexicon, task := Task.load(work / TASK))
     model.encoder.freeze(_FROZEN)
-    tune(model, _SCHEDULE, work / "broad.pt")
-    task.parts = [p._replace(by_text=p.by_text * _FINISHING.get(p.name.split()[0], 1)) for p in task.parts]
-    tune(model, _FINISH, work / _TUNED)
+    for mix, schedule, checkpoint in (_BROAD_MIX, _BROAD, "broad.pt"), (_FINE_MIX, _FINE, _TUNED):
+        _weigh(task, mix)
+        tune(model, schedule, work / checkpoint)
     model.encoder.save(work / "full/encoder")
 
 
@@ -74,13 +94,17 @@ def fit_vectors(work: Path, lexicon: Lexicon) -> None:
 def teach_fast(work: Path, lexicon: Lexicon, corpus: Path) -> None:
     task = Task.load(work / TASK)
     task.add(Part("raw", "raw"), raw_uses(corpus, _RAW_WINDOWS))
-    task.parts = [part._replace(by_text=_LESSONS.get(part.name, 0)) for part in task.parts]
+    _weigh(task, _LESSONS)
     model = _model(work, lexicon, task, tuned=True)
     uses, encoded, senses, definitions, vectors = torch.load(work / _FITTED, weights_only=False)
     rest = table.labels_for_table(model.examples, tuple(_LESSONS.keys() - _SHOWN), ())
     rest = table.encode(model, np.concatenate([rest, model.examples.of_role("raw")]))
     taught = table.Encoded(np.concatenate([uses, rest.uses]), torch.cat([encoded, rest.vectors]))
     distil_to(work / "fast", model, taught, table.Encoded(senses, definitions), vectors, _FAST_STEPS)
+
+
+def _weigh(task: Task, mix: dict[str, float]) -> None:
+    task.parts = [part._replace(by_text=mix.get(part.name, 0)) for part in task.parts]
 
 
 def _model(work: Path, lexicon: Lexicon, task: Task, *, tuned: bool = False) -> SynsetLearner:

@@ -4,14 +4,13 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from gogi.documents.reading import read_corpus
 from gogi.grouping import grouped
 from gogi.languages import load_language
-from gogi.languages.cleaning import Clean
 from gogi.model.context import windows
 from gogi.scorers.sense_vectors.packed_wordnet import PackedWordNet
 from gogi.scorers.sense_vectors.wordnet import WORDNET
@@ -20,7 +19,8 @@ from .. import dictionaries
 from ..biencoder.task import WHOLE, Part, Task, Use
 from .data import Data, Labelled, in_windows, read_gloss_corpus, read_masc, read_raganato
 from .lexicon import Lexicon
-from .written import read_written
+from .prose import raw_documents, read_prose
+from .written import read_pairs, read_written
 
 CONTEXT = 420
 """The most characters in a window, which is then seldom too long for the encoder to see whole."""
@@ -60,28 +60,38 @@ def build_task(data: Path, lexicon: Lexicon, labelled: Data) -> Task:
     task = Task([lexicon.gloss(synset) for synset in range(len(lexicon.synsets))], len(lexicon.synsets))
     masc, masc_held_out = read_masc(folder / "masc.jsonl.xz", lexicon)
     examples = [each for number, each in enumerate(labelled.examples) if number % _RARE_HELD_OUT]
-    written = read_written(lexicon).examples
+    written, (pairs, pairs_held_out) = read_written(lexicon).examples, read_pairs(lexicon)
+    wiktionary = dictionaries.wiktionary(data)
+    unlabelled = chain(
+        ([sentence.text for sentence in document] for document in masc),
+        ([instance.text] for instance in wiktionary.part("train")),
+        *(raw_documents(folder / "raw" / name) for name in ("oanc.zip", "gutenberg.zip")),
+    )
+    prose = read_prose(unlabelled, lexicon)
     for name, texts, trust in (
         ("SemCor", in_windows(labelled.held_out, CONTEXT), 1),
         ("semeval2007", in_windows(read_raganato(folder / "raganato", "semeval2007", lexicon), CONTEXT), 1),
         ("MASC", in_windows(masc_held_out, CONTEXT), 1),
         ("examples", labelled.examples[::_RARE_HELD_OUT], 0),
+        ("pairs", pairs_held_out, 0),
     ):
         task.add(Part(name, "development"), choices.uses(_given(texts, lexicon), trust))
-    # A weight is about the millions of subwords that the part gives in the whole of training.
     for size in _WINDOWS:
         semcor = choices.uses(in_windows(labelled.semcor, size), 1, counted=True)
-        task.add(Part(f"SemCor {size}", "labels", by_text=1.3), semcor)
-        task.add(Part(f"MASC {size}", "labels", by_text=0.45), choices.uses(in_windows(masc, size), 1))
-    for name, texts, trust, weight in (
-        ("examples", examples, 0, 1.0),
-        ("written", written, 0, 3.6),
-        ("paired", _paired(examples + written), 0, 1.2),
-        ("definitions", map(_with_whole, labelled.definitions), 0, 2.0),
-        ("gloss corpus", read_gloss_corpus(folder / "gloss-corpus", lexicon), 0.5, 0.3),
+        task.add(Part(f"SemCor {size}", "labels"), semcor)
+        task.add(Part(f"MASC {size}", "labels"), choices.uses(in_windows(masc, size), 1))
+    for name, texts, trust in (
+        ("prose 280", in_windows(prose, 280), 1),
+        ("prose 0", in_windows(prose, 0), 1),
+        ("examples", examples, 0),
+        ("written", written, 0),
+        ("joined", _joined(examples + written), 0),
+        ("pairs", pairs, 0),
+        ("definitions", map(_with_whole, labelled.definitions), 0),
+        ("gloss corpus", read_gloss_corpus(folder / "gloss-corpus", lexicon), 0.5),
     ):
-        task.add(Part(name, "labels", by_text=weight), choices.uses(texts, trust))
-    dictionaries.add_sample(task, "Wiktionary", dictionaries.wiktionary(data), by_word=1)
+        task.add(Part(name, "labels"), choices.uses(texts, trust))
+    dictionaries.add_sample(task, "Wiktionary", wiktionary, by_word=1)
     return task
 
 
@@ -98,11 +108,9 @@ def raw_uses(corpus: Path, size: int) -> Iterator[Use]:
 
 def _raw_windows(corpus: Path) -> list[str]:
     """Return shuffled windows of ordinary text, mostly of words."""
-    rng, sentences, found = random.Random(0), load_language("en").sentences, {}
-    for passage in read_corpus([corpus]):
-        text = Clean(passage.text).text
-        own = [" ".join(text[start:end].split()) for start, end in sentences(text)]
-        found |= dict(windows(own, rng.choice(_WINDOWS)))
+    rng, found = random.Random(0), {}
+    for sentences in raw_documents(corpus):
+        found |= dict(windows(sentences, rng.choice(_WINDOWS)))
     usable = [t for t in found if 30 < len(t) <= CONTEXT and sum(map(str.islower, t)) > 0.7 * len(t)]
     return rng.sample(usable, len(usable))
 
@@ -119,7 +127,7 @@ def _with_whole(definition: Labelled) -> Labelled:
     return Labelled(text, [*labels, labels[0]._replace(start=WHOLE)])
 
 
-def _paired(examples: list[Labelled]) -> Iterator[Labelled]:
+def _joined(examples: list[Labelled]) -> Iterator[Labelled]:
     """Join examples of two senses of a word, so that each use learns to follow its own neighbours."""
     rng, waiting = random.Random(0), {}
     for example in rng.sample(examples, len(examples)):
