@@ -16,6 +16,7 @@ from gogi.encoders.static import OPENING, Subwords, Vocabulary, plain
 from gogi.learn.arrays import limits_of, ranges
 
 from ..convolution import Convolution
+from ..precision import FLOAT, autocast
 from . import sampling
 from .batches import Examples
 from .table import Encoded
@@ -63,8 +64,8 @@ class Student(Convolution):
         if self.training:
             vectors = vectors * (torch.rand(len(ids), 1) > _HIDDEN)
         vectors = vectors + self.topic(means(vectors)).repeat_interleave(sizes, 0)
-        with torch.autocast("cpu", torch.bfloat16):
-            states = self.states(vectors.bfloat16(), lengths).float()
+        with autocast():
+            states = self.states(vectors.to(FLOAT), lengths).float()
             spans = self.output((states.index_select(0, firsts) + states.index_select(0, lasts)) / 2)
             return F.normalize(spans.float()), F.normalize(self.output(means(states)).float())
 

@@ -11,6 +11,7 @@ from torch.nn import functional as F
 
 from gogi.encoders.weights import read_weights
 
+from ..precision import FLOAT, autocast
 from ..weights import quantised
 from .batches import Rows
 
@@ -49,8 +50,8 @@ class Transformer(nn.Module):
             F.embedding(ids, self.embeddings) + self.weights["embeddings/token_type_embeddings/weight"][0]
         )
         states = states + F.embedding(positions, self.weights["embeddings/position_embeddings/weight"])
-        apart = (owners[:, None, :, None] != owners[:, None, None, :]).bfloat16() * -1e4
-        with torch.autocast("cpu", torch.bfloat16):
+        apart = (owners[:, None, :, None] != owners[:, None, None, :]).to(FLOAT) * -1e4
+        with autocast():
             states = self._norm(states, "embeddings")
             for number in range(self.config["num_hidden_layers"]):
                 states = self._layer(states, apart, f"encoder/layer/{number}")

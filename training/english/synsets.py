@@ -13,6 +13,7 @@ from gogi.learn.arrays import limits_of, ranges
 from ..biencoder.batches import Examples
 from ..biencoder.network import Transformer
 from ..biencoder.tuning import SCALE, Batch, Learner, RowAdagrad, cross_entropy
+from ..precision import FLOAT, autocast
 from .lexicon import Lexicon
 
 _RELATIONS = (("@", "@i"), ("~", "~i"), ("+", "\\", "=", "<"), ("&", "^", "$", "*", ">", ";c", "#p", "#m"))
@@ -46,7 +47,7 @@ class SynsetLearner(Learner):
         logits = SCALE * vectors[fresh] @ vectors[len(batch.uses) :].T
         defined = cross_entropy(logits, columns, prior[fresh], right[fresh])
         touched, columns = senses[rest].unique(return_inverse=True)
-        logits = SCALE * (vectors[rest].bfloat16() @ self.synsets(touched.numpy()).bfloat16().T).float()
+        logits = SCALE * (vectors[rest].to(FLOAT) @ self.synsets(touched.numpy()).to(FLOAT).T).float()
         weights = self._weights[batch.uses[rest]]
         learned = cross_entropy(logits, columns, prior[rest], right[rest])
         return learned @ weights / weights.sum() + _DEFINED * defined.mean()
@@ -68,7 +69,7 @@ class SynsetNetwork(nn.Module):
         synsets = range(len(glosses))
         relatives = ([lexicon.related(synset, *symbols) for synset in synsets] for symbols in _RELATIONS)
         views = [glosses, *(mean_over(groups, glosses) for groups in relatives)]
-        self._views = (torch.stack(views, 1) * width**0.5).bfloat16()
+        self._views = (torch.stack(views, 1) * width**0.5).to(FLOAT)
 
         traits, number = [_traits(lexicon, synset) for synset in synsets], {}
         self._traits = np.array([number.setdefault(trait, len(number)) for own in traits for trait in own])
@@ -95,7 +96,7 @@ class SynsetNetwork(nn.Module):
         if self.training:
             # Without this the network would know a synset by its gloss, and learn nothing general.
             views *= torch.rand(*views.shape[:2], 1) > 0.1
-        with torch.autocast("cpu", torch.bfloat16):
+        with autocast():
             read = self.direct(views[:, 0]) + self.mixed(views.flatten(1))
         return F.normalize(read.float() + shared)
 
