@@ -15,7 +15,7 @@ _RIDGE = 0.5
 _USUAL_DISTANCE = 0.6
 _TOWARDS_KNOWN = 0.7  # without a corpus, the centre is this fraction of the known instances' mean
 # The log odds of a missing sense: a weight for each of a detector's signs, then a constant.
-# `training.missing_senses` fits them.
+# `training.missing_senses` fitted them with the encoders of 0.1.0.
 _BY_INSTANCES = -5.0, 2.5, -2.6
 _BY_DEFINITIONS = -12.0, 4.0
 
