@@ -76,6 +76,11 @@ class Task:
         self.uses = np.vstack([self.uses, np.array(rows, np.int32).reshape(-1, 5)])
         self.right = np.vstack([self.right, np.array(right, np.int32).reshape(-1, 2)])
 
+    def texts_of(self, name: str) -> list[str]:
+        """Return the texts of the part with this name."""
+        texts, part = list(self.texts), [part.name for part in self.parts].index(name)
+        return [texts[text] for text in np.unique(self.uses[self.uses[:, 0] == part, 1])]
+
     def candidates(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return the choices end to end: where each starts, and their senses and priors."""
         senses = np.array([sense for senses, _ in self.choices for sense in senses])

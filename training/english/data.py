@@ -25,6 +25,7 @@ from gogi.model.context import windows
 from .lexicon import Lexicon
 
 _SEMCOR_HELD_OUT, _MASC_HELD_OUT = 23, 12  # one document in this many is kept for development
+_MISMAPPED = re.compile("(be|say)%2")  # MASC's sets for their commonest meanings lack WordNet's first sense
 _WORD = re.compile(r"\b[a-z]{3,}\b")
 _QUOTES = {"``": '"', "''": '"'}
 
@@ -129,7 +130,8 @@ def read_masc(file: Path, lexicon: Lexicon) -> tuple[list[Document], list[Docume
     label, parts = labeller(lexicon), ([], [])
 
     def sentence(row: dict) -> Labelled:
-        known = ((each, lexicon.numbers(each["senses"])) for each in row["labels"])
+        kept = (each for each in row["labels"] if not any(map(_MISMAPPED.match, each["senses"])))
+        known = ((each, lexicon.numbers(each["senses"])) for each in kept)
         text = row["text"]
         return Labelled(text, [label(text, each["start"], each["end"], own) for each, own in known if own])
 

@@ -22,7 +22,7 @@ from ..biencoder.tuning import Schedule, tune
 from ..build import pretrained
 from .lexicon import Lexicon
 from .synsets import SynsetLearner, SynsetNetwork, mean_over
-from .task import raw_uses
+from .task import raw_uses, raw_windows
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ _SHOWN = ("examples", "written")  # the parts whose uses a synset's vector is mo
 _RELATIVES = ("@", "~", "+", "&", "$", "\\")  # as it is towards the synsets that these point to
 _MIXES = list(product((0.2, 0.4, 0.6, 0.8), (0, 0.15, 0.3)))  # of those two, beside the tuned vector
 _WIDTH = 256  # numbers kept of a synset's vector
-_RAW_WINDOWS, _FAST_STEPS = 60_000, 12_000
+_RAW_WINDOWS, _FAST_STEPS = 30_000, 12_000
 _GLOSSES, _TUNED, _FITTED = "glosses.npy", "tuned.pt", "fitted.pt"
 
 
@@ -93,7 +93,9 @@ def fit_vectors(work: Path, lexicon: Lexicon) -> None:
 
 def teach_fast(work: Path, lexicon: Lexicon, corpus: Path) -> None:
     task = Task.load(work / TASK)
-    task.add(Part("raw", "raw"), raw_uses(corpus, _RAW_WINDOWS))
+    # The labelled prose is encoded anyway, so its other words cost the teacher nothing.
+    texts = task.texts_of("prose 0") + raw_windows(corpus)[:_RAW_WINDOWS]
+    task.add(Part("raw", "raw"), raw_uses(texts))
     _weigh(task, _LESSONS)
     model = _model(work, lexicon, task, tuned=True)
     uses, encoded, senses, definitions, vectors = torch.load(work / _FITTED, weights_only=False)

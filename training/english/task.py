@@ -95,10 +95,10 @@ def build_task(data: Path, lexicon: Lexicon, labelled: Data) -> Task:
     return task
 
 
-def raw_uses(corpus: Path, size: int) -> Iterator[Use]:
-    """Yield the uses in so many windows of raw text, without a common word's endless ones."""
+def raw_uses(texts: list[str]) -> Iterator[Use]:
+    """Yield the uses in raw text, without a common word's endless ones."""
     analyser, choices, seen = load_language("en"), Choices(), Counter()
-    for block in grouped(_raw_windows(corpus)[:size], 100_000, len):
+    for block in grouped(texts, 100_000, len):
         for text, tokens in zip(block, analyser.tokenize(block), strict=True):
             for target in analyser.find(text, tokens, choices.wordnet):
                 seen[senses := tuple([choices.wordnet.numbers[sense.id] for sense in target.senses])] += 1
@@ -106,7 +106,7 @@ def raw_uses(corpus: Path, size: int) -> Iterator[Use]:
                     yield Use(*target.mention, *choices.among(senses, 1))
 
 
-def _raw_windows(corpus: Path) -> list[str]:
+def raw_windows(corpus: Path) -> list[str]:
     """Return shuffled windows of ordinary text, mostly of words."""
     rng, found = random.Random(0), {}
     for sentences in raw_documents(corpus):
