@@ -11,8 +11,8 @@ JAPANESE = "ja/prose-dev.jsonl", None
 
 # Each is about a point and a half below the model's score, since int8 arithmetic differs between processors.
 FLOORS = {
-    "en": (ENGLISH, 72.1),
-    "en-fast": (ENGLISH, 65.5),
+    "en": (ENGLISH, 73.4),
+    "en-fast": (ENGLISH, 66.9),
     "ja": (JAPANESE, 88.3),
     "ja-fast": (JAPANESE, 87.0),
 }

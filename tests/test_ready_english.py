@@ -71,9 +71,15 @@ def test_adjective_satellites(tagger: Tagger) -> None:
     assert tagger.tag("The hall was enormous.")[-1].sense == "enormous%5:00:00:large:00"
 
 
-def test_one_word_twice(en: Tagger) -> None:
-    records = en.tag("The bank that lent us money stands on the bank of the river.")
-    first, second = (record.sense for record in records if record.word == "bank")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The bank that lent us money stands on the bank of the river.",
+        "She left the bank with a loan and sat on the bank of the river.",
+    ],
+)
+def test_one_word_twice(en: Tagger, text: str) -> None:
+    first, second = (record.sense for record in en.tag(text) if record.word == "bank")
     assert first in ("bank%1:14:00::", "bank%1:06:00::")
     assert second == "bank%1:17:01::"
 

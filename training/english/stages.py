@@ -30,24 +30,25 @@ PRETRAINED = "sentence-transformers/all-MiniLM-L12-v2"
 
 _FROZEN = 3  # layers
 _BROAD = Schedule(steps=4500, uses=12, subwords=2400, rate=2.2e-4, residual_rate=0.15 * 384**0.5, seed=0)
-_FINE = replace(_BROAD, steps=6000, rate=1.8e-4, seed=1)
+_FINE = replace(_BROAD, steps=1800, uses=6, rate=1.1e-4, seed=1)
+_KEPT = 0.75  # of what the fine steps change: a mean of the weights before and after does better than either
 # Each part's weight in the broad steps and in the fine ones, which is about the millions of subwords that it
 # gives there, and then its percentage of en-fast's lessons.
 _WEIGHTS = {
-    "SemCor 420": (1.3, 1.1, 0),
-    "SemCor 280": (1.3, 1.1, 16),
-    "SemCor 0": (1.3, 1.1, 0),
+    "SemCor 420": (1.3, 0.3, 0),
+    "SemCor 280": (1.3, 0.2, 16),
+    "SemCor 0": (1.3, 0.35, 0),
     "MASC 420": (0.45, 0, 0),
     "MASC 280": (0.45, 0, 0),
     "MASC 0": (0.45, 0, 0),
-    "prose 280": (0, 2.0, 0),
-    "prose 0": (0, 4.0, 22),
-    "examples": (1.0, 0.5, 3),
-    "written": (3.6, 2.0, 13),
-    "joined": (1.2, 1.0, 0),
-    "pairs": (0, 0.2, 0),
-    "definitions": (2.0, 0.9, 0),
-    "gloss corpus": (0.3, 0.15, 0),
+    "prose 280": (0, 0.5, 0),
+    "prose 0": (0, 2.05, 22),
+    "examples": (1.0, 0.1, 3),
+    "written": (3.6, 0.35, 13),
+    "joined": (1.2, 0.2, 0),
+    "pairs": (0, 0.1, 0),
+    "definitions": (2.0, 0.15, 0),
+    "gloss corpus": (0.3, 0, 0),
     "raw": (0, 0, 46),
 }
 _BROAD_MIX, _FINE_MIX, _LESSONS = (
@@ -55,19 +56,23 @@ _BROAD_MIX, _FINE_MIX, _LESSONS = (
 )
 _SHOWN = ("examples", "written")  # the parts whose uses a synset's vector is moved towards
 _RELATIVES = ("@", "~", "+", "&", "$", "\\")  # as it is towards the synsets that these point to
-_MIXES = list(product((0.2, 0.4, 0.6, 0.8), (0, 0.15, 0.3)))  # of those two, beside the tuned vector
+_MIXES = list(product((0.1, 0.2, 0.4, 0.6), (0, 0.2, 0.3)))  # of those two, beside the tuned vector
 _WIDTH = 256  # numbers kept of a synset's vector
 _RAW_WINDOWS, _FAST_STEPS = 30_000, 12_000
-_GLOSSES, _TUNED, _FITTED = "glosses.npy", "tuned.pt", "fitted.pt"
+_GLOSSES, _BROAD_END, _FINE_END = "glosses.npy", "broad.pt", "fine.pt"
+_TUNED, _FITTED = "tuned.pt", "fitted.pt"
 
 
 def tune_encoder(work: Path, lexicon: Lexicon) -> None:
     """MASC is only for the broad steps, since its coarse labels let a word drift among close senses."""
     model = _model(work, lexicon, task := Task.load(work / TASK))
     model.encoder.freeze(_FROZEN)
-    for mix, schedule, checkpoint in (_BROAD_MIX, _BROAD, "broad.pt"), (_FINE_MIX, _FINE, _TUNED):
+    for mix, schedule, checkpoint in (_BROAD_MIX, _BROAD, _BROAD_END), (_FINE_MIX, _FINE, _FINE_END):
         _weigh(task, mix)
         tune(model, schedule, work / checkpoint)
+    before = torch.load(work / _BROAD_END)[0]
+    model.load_state_dict({name: before[name].lerp(end, _KEPT) for name, end in model.state_dict().items()})
+    torch.save(model.state_dict(), work / _TUNED)
     model.encoder.save(work / "full/encoder")
 
 
@@ -118,5 +123,5 @@ def _model(work: Path, lexicon: Lexicon, task: Task, *, tuned: bool = False) -> 
     synsets = SynsetNetwork(lexicon, torch.tensor(np.load(work / _GLOSSES)))
     model = SynsetLearner(Transformer(base), Examples(task, base / "tokenizer.json"), synsets)
     if tuned:
-        model.load_state_dict(torch.load(work / _TUNED)[0])
+        model.load_state_dict(torch.load(work / _TUNED))
     return model.eval()
