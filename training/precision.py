@@ -3,7 +3,7 @@
 import torch
 
 HALVED = any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "bf16")))
-"""Whether the processor has bfloat16. It is then about three times as fast as float32, and else far slower."""
+"""Whether the processor has bfloat16. It is then faster than float32, and otherwise far slower."""
 
 FLOAT = torch.bfloat16 if HALVED else torch.float32
 
