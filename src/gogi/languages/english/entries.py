@@ -34,14 +34,18 @@ def look_up(run: Sequence[Token], dictionary: Dictionary) -> Lookup:
         return Lookup(own, token.pos != "other" and not token.surface.isdigit(), followers, heads)
     words = [fold(word) for word in written(run)[1:]]
     gap = " " * (token.start > run[-2].end)
-    senses = {
-        (sense.word, sense.id): sense
+    found = (
+        sense
         for head, prefix in _prefixes(heads, words[:-1], dictionary)
         for ending in _spellings(token)
         for entry in dictionary.lookup(prefix + gap + ending)
         for sense in entry.senses
         if _agrees(sense.pos, run, head, ending)
-    }
+    )
+    # "Passer-by" and "passerby" are one sense, whose probability two entries would split.
+    senses: dict[str | tuple[str, str], Sense] = {}
+    for sense in found:
+        senses.setdefault(sense.synset or (sense.word, sense.id), sense)
     goes_on = len(run) < _LONGEST_ENTRY and _prefixes(heads, words, dictionary)
     return Lookup(tuple(senses.values()), True, None if goes_on else ())
 
