@@ -37,8 +37,10 @@ def checkpoint(tmp_path_factory):
         norms += [f"{layer}.attention.output", f"{layer}.output"]
         linears += [f"{layer}.attention.self.{part}" for part in ("query", "key", "value")]
         linears += [f"{layer}.{part}.dense" for part in ("attention.output", "intermediate", "output")]
+    # Without VNNI, a processor clips the sum of two neighbouring int8 products, so one of each pair is zero.
+    chequered = np.indices((WIDTH, WIDTH)).sum(0) % 2
     for name in linears:
-        weights[f"{name}.weight"] = rng.normal(size=(WIDTH, WIDTH)) / WIDTH**0.5
+        weights[f"{name}.weight"] = chequered * rng.normal(size=(WIDTH, WIDTH)) * (2 / WIDTH) ** 0.5
     for name in norms:
         weights[f"{name}.LayerNorm.weight"] = rng.uniform(0.5, 1.5, WIDTH)
     for name in linears + [f"{name}.LayerNorm" for name in norms]:
