@@ -41,8 +41,17 @@ def part_of(word: str) -> str:
 
 
 def wiktionary(data: Path) -> Sample:
-    """Return English Wiktionary's words, without the senses that only point to another word."""
-    entries = []
+    return _sample(_wiktionary_entries(data), "en")
+
+
+def wiktionary_sentences(data: Path) -> list[str]:
+    """Return all the examples of the training words, even those in which the analyser misses the word."""
+    entries = (entry for entry in _wiktionary_entries(data) if part_of(entry.word) == "train")
+    return [example.text for entry in entries for sense in entry.senses for example in sense.examples]
+
+
+def _wiktionary_entries(data: Path) -> Iterator[Entry]:
+    """Yield English Wiktionary's words, without the senses that only point to another word."""
     with open_one(data / "en/wiktionary-2023.jsonl.xz") as file:
         for _, row in read_objects(file):
             word, listed = (
@@ -59,8 +68,7 @@ def wiktionary(data: Path) -> Sample:
                 )
                 for n, s in enumerate(listed, 1)
             )
-            entries.append(Entry(word, (word,), tuple(senses)))
-    return _sample(entries, "en")
+            yield Entry(word, (word,), tuple(senses))
 
 
 def japanese_wordnet(data: Path) -> tuple[Sample, Sample]:

@@ -61,10 +61,9 @@ def build_task(data: Path, lexicon: Lexicon, labelled: Data) -> Task:
     masc, masc_held_out = read_masc(folder / "masc.jsonl.xz", lexicon)
     examples = [each for number, each in enumerate(labelled.examples) if number % _RARE_HELD_OUT]
     written, (pairs, pairs_held_out) = read_written(lexicon).examples, read_pairs(lexicon)
-    wiktionary = dictionaries.wiktionary(data)
     unlabelled = chain(
         ([sentence.text for sentence in document] for document in masc),
-        ([instance.text] for instance in wiktionary.part("train")),
+        ([text] for text in dictionaries.wiktionary_sentences(data)),
         *(raw_documents(folder / "raw" / name) for name in ("oanc.zip", "gutenberg.zip")),
     )
     prose = read_prose(unlabelled, lexicon)
@@ -91,7 +90,7 @@ def build_task(data: Path, lexicon: Lexicon, labelled: Data) -> Task:
         ("gloss corpus", read_gloss_corpus(folder / "gloss-corpus", lexicon), 0.5),
     ):
         task.add(Part(name, "labels"), choices.uses(texts, trust))
-    dictionaries.add_sample(task, "Wiktionary", wiktionary, by_word=1)
+    dictionaries.add_sample(task, "Wiktionary", dictionaries.wiktionary(data), by_word=1)
     return task
 
 
