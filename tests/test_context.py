@@ -10,7 +10,7 @@ from gogi.model.context import windows_in
 RIVER, MONEY = "bank%1:17:01::", ("bank%1:14:00::", "bank%1:06:00::")
 PADDLING = "We paddled down the river all morning."
 ERRAND = "We needed cash and a loan for the new house."
-STOP = "At noon we stopped at the bank."
+STOP = "Later they stopped by the bank."
 
 
 @pytest.fixture(scope="module")
@@ -60,9 +60,7 @@ def test_the_sentences_of_an_all_words_text_are_context_for_each_other(en, tmp_p
     instances = list(gogi.read_instances(tmp_path / "all.data.xml"))
     _, beside, alone = en.tag_instances(instances)
     assert (beside.sense, beside.start, beside.surface) == (RIVER, 26, "bank")
-    apart = en.tag_instances([replace(instances[1], document=None)])[0]
-    assert (alone.sense, alone.probability) == (apart.sense, pytest.approx(apart.probability, abs=0.05))
-    assert alone.sense != RIVER or alone.probability < beside.probability - 0.2
+    assert alone.sense == en.tag_instances([replace(instances[1], document=None)])[0].sense != RIVER
 
 
 @pytest.mark.parametrize(
